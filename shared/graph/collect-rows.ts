@@ -1,4 +1,5 @@
 import type { Result } from 'neo4j-driver';
+import type { Problem } from '../protocol/problems.ts';
 import { ToolError } from '../tools/tool.ts';
 import { jsonBytes, shrinkToFit } from './shrink-to-fit.ts';
 import { entriesToJson, type Json } from './to-json.ts';
@@ -10,6 +11,7 @@ export interface QueryResult {
   rowCount: number;
   truncated?: true;
   warnings?: string[];
+  problems?: Problem[];
 }
 
 /** Room for the row count and for the sentence that explains a cut. */

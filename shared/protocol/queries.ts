@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { problemSchema } from './problems.ts';
 
 const MAX_CYPHER_LENGTH = 20_000;
 
@@ -19,6 +20,7 @@ export const queryResultSchema = z.object({
   rowCount: z.int(),
   truncated: z.literal(true).optional(),
   warnings: z.array(z.string()).optional(),
+  problems: z.array(problemSchema).optional(),
 });
 
 /** Rows by column name, from a query or from anything else that a table or chart can show. */

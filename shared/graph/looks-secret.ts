@@ -1,0 +1,56 @@
+import { wordsOf } from './words.ts';
+
+// Errs towards hiding: a hidden value costs a hint, and a shown secret reaches a model provider and a stored chat.
+
+const SECRET_NAME =
+  /passw|passphrase|passcode|secret|token|credential|privatekey|apikey|accesskey|sessionkey|connectionstring|authorization|cookie|userdata|signature|webhook|mnemonic/;
+const SECRET_WORDS = new Set(
+  'pass pwd pw pin key keys salt hash otp totp psk auth bearer jwt dsn ssn cvv env'.split(' '),
+);
+/** As the last word, it makes the property a fact about a secret, not the secret: `token_type`. */
+const ABOUT_WORDS = new Set(
+  'type types kind status state algorithm usage spec manager mode method source provider enabled required scope scopes length size count age'.split(
+    ' ',
+  ),
+);
+/** What these hold depends on another property, as in `{name: 'DB_PASSWORD', value: …}`. */
+const HOLDER_WORDS = new Set(
+  'value values val data content contents body payload environment variables headers command args'.split(' '),
+);
+
+const SECRET_TEXTS = [
+  /\b(AKIA|ASIA)[A-Z\d]{12,}/,
+  /\b(gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|sk-|[sr]k_(live|test)_|whsec_|npm_|pypi-|hvs\.|AIza|ya29\.|SG\.)[\w.-]{8,}/,
+  /\beyJ[\w-]{8,}/,
+  /-----BEGIN /,
+  /:\/\/[^/\s]*:[^/\s]*@/,
+  /\b(bearer|basic)\s+[\w.~+/=-]{12,}/i,
+  /(passw(or)?d|pwd|secret|token|key|sig|signature|credentials?)\\?["']?\s*(=|["']\s*:|:\s)\s*\S/i,
+  /^\$(\d[a-z]?|argon2\w*|scrypt|pbkdf2[\w-]*)\$/,
+  /[\da-f]{32}/i,
+  /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i,
+];
+
+/** Words and numbers keep to one class of character for a while. Random text keeps changing. */
+function isRandom(run: string): boolean {
+  const changes = (run.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g) ?? []).length;
+  return changes >= run.length / 3.2;
+}
+
+export const isSecretText = (text: string): boolean =>
+  SECRET_TEXTS.some((pattern) => pattern.test(text)) || (text.match(/[A-Za-z\d+/]{20,}/g) ?? []).some(isRandom);
+
+/** Whether a property, a variable or a tag of this name is likely to hold a secret. */
+export function namesSecret(name: string): boolean {
+  const words = wordsOf(name);
+  if (ABOUT_WORDS.has(words.at(-1) ?? '')) return false;
+  return SECRET_NAME.test(words.join('')) || words.some((word) => SECRET_WORDS.has(word));
+}
+
+/** Whether a property holds whatever its node is about, which may be a secret. */
+export const holdsAnything = (name: string): boolean => HOLDER_WORDS.has(wordsOf(name).at(-1) ?? '');
+
+/** A boolean is never one. */
+export const looksSecret = (property: string, value: unknown): boolean =>
+  typeof value !== 'boolean' &&
+  (namesSecret(property) || holdsAnything(property) || (typeof value === 'string' && isSecretText(value)));
