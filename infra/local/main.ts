@@ -1,10 +1,10 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { Cron } from 'croner';
 import { pickSecrets, pickSettings, readEnvironment, unknownSettings } from '../../shared/settings/environment.ts';
 import { integer } from '../../shared/settings/fields.ts';
 import { parseSettings, SettingsError } from '../../shared/settings/schema.ts';
+import { LocalGraph, withFileGraph, withSampleGraph } from './local-graph.ts';
 import { localNotices } from './local-notices.ts';
-import { SampleGraph, withSampleGraph } from './sample-graph.ts';
 import { importSampleSkills, ownersTable } from './sample-skills.ts';
 import { messageOf, StartError } from './start-error.ts';
 import { startLocalStack } from './start-local-stack.ts';
@@ -15,7 +15,7 @@ const LATEST_FIRING_MS = 60_000;
 
 const stopping = new AbortController();
 const { signal } = stopping;
-const stopped = new Promise((resolve) => signal.addEventListener('abort', resolve));
+const stopped = new Promise((done) => signal.addEventListener('abort', done));
 // Not `once`: Ctrl-C reaches this process twice, from the terminal and from npm.
 for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => stopping.abort());
 
@@ -28,8 +28,16 @@ async function run(): Promise<void> {
   if (port === undefined) throw new SettingsError(['PORT: expected a whole number from 0 to 65535']);
   const dataDir = environment.SEXTANT_DATA_DIR || '.sextant';
   const webDirectory = environment.SEXTANT_WEB_DIR || undefined;
+  const named = environment.SEXTANT_GRAPH_FILE?.trim();
+  const graphFile = named ? resolve(named) : undefined;
+  if (graphFile && settings.NEO4J_URI) {
+    throw new SettingsError(['SEXTANT_GRAPH_FILE and NEO4J_URI each name a graph: unset one of them']);
+  }
+  if (graphFile && settings.CHAT_SHOWCASE_MODE) {
+    console.warn('Warning: CHAT_SHOWCASE_MODE needs the sample graph, and has no effect with SEXTANT_GRAPH_FILE.');
+  }
 
-  await using graph = new SampleGraph(join(dataDir, 'neo4j'), signal);
+  await using graph = new LocalGraph(join(dataDir, 'neo4j'), signal, graphFile);
   const stack = await startLocalStack({
     port,
     dataDir,
@@ -40,9 +48,9 @@ async function run(): Promise<void> {
       // The graph's address is known before it is up, so the two can start side by side.
       const uri = settings.NEO4J_URI ? undefined : await graph.start();
       if (uri) {
-        const withGraph = withSampleGraph(given, uri);
+        const withGraph = (graphFile ? withFileGraph : withSampleGraph)(given, uri);
         const template = await synthesize({ settings: withGraph, webDirectory, outdir }, signal);
-        if (await graph.usable) {
+        if (await graph.usable()) {
           settings = withGraph;
           return template;
         }
@@ -51,7 +59,7 @@ async function run(): Promise<void> {
     },
   });
 
-  if (await graph.usable) {
+  if (!graphFile && (await graph.usable())) {
     await importSampleSkills(ownersTable(stack), settings, dataDir).catch((error: unknown) =>
       console.warn(`Starting without the sample skills: ${messageOf(error)}`),
     );
@@ -74,6 +82,7 @@ async function run(): Promise<void> {
       new Cron('* * * * * *', { interval: intervalSeconds, catch: (error) => console.error(messageOf(error)) }, fire),
   );
   if (!signal.aborted) {
+    if (graphFile) console.log(`The graph is the one in ${graphFile}.`);
     for (const notice of localNotices(settings)) console.log(notice);
     console.log(`Sextant is ready at ${stack.url}`);
   }

@@ -2,7 +2,8 @@ import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { closeServer, listen } from '../../infra/local/http.ts';
-import { withSampleGraph } from '../../infra/local/sample-graph.ts';
+import { withSampleGraph } from '../../infra/local/local-graph.ts';
+import { directQuery } from '../support/neo4j.ts';
 import { removeFolder, spawnStack, startStackProcess, startTestStack, temporaryFolder } from '../support/stack.ts';
 import { http, signIn, until } from '../support/user.ts';
 
@@ -77,6 +78,28 @@ it('starts the sample graph in demo mode, and stops it on SIGINT', { timeout: 60
   expect(await stack.stop('SIGINT'), stack.output).toBe(0);
   await expectFree(boltPort);
   await expectFree(new URL(stack.url).port);
+});
+
+it('starts on a graph file, with nothing of the sample', { timeout: 600_000 }, async () => {
+  const SEXTANT_DATA_DIR = await folder();
+  const SEXTANT_GRAPH_FILE = join(await folder(), 'graph.jsonl');
+  await writeFile(SEXTANT_GRAPH_FILE, '{"id": 1, "labels": ["Kite"], "properties": {"colour": "red"}}\n');
+  const stack = await start({ SEXTANT_DATA_DIR, SEXTANT_GRAPH_FILE });
+  expect(stack.output).toContain(`The graph is the one in ${SEXTANT_GRAPH_FILE}.`);
+  expect(await config(stack)).toMatchObject({ features: { graph: true }, demoPrompts: [] });
+  const token = await stack.token('writer');
+  expect((await http(stack.url, token, 'GET', '/skills')).body.skills).toEqual([]);
+  const conf = await readFile(join(SEXTANT_DATA_DIR, 'neo4j', 'graph-file', 'neo4j.conf'), 'utf8');
+  const query = directQuery(`bolt://${/bolt\.listen_address=(.*)/.exec(conf)[1]}`);
+  expect(await query('MATCH (n) RETURN n.colour AS colour')).toEqual([{ colour: 'red' }]);
+});
+
+it.each([
+  ['beside NEO4J_URI', { NEO4J_URI: 'bolt://127.0.0.1:1' }, 'SEXTANT_GRAPH_FILE and NEO4J_URI each name a graph'],
+  ['without Java', {}, 'SEXTANT_GRAPH_FILE needs the local Neo4j. Java was not found'],
+  ['that is missing', { JAVA_HOME: process.env.JAVA_HOME }, 'absent.jsonl cannot be loaded: there is no such file'],
+])('does not start on a graph file %s', { timeout: 300_000 }, async (_case, env, reason) => {
+  expect(await refusal({ SEXTANT_GRAPH_FILE: 'absent.jsonl', ...env })).toContain(reason);
 });
 
 it('starts no Neo4j and no demo for a graph of the user, and no pool for an issuer of the user', async () => {

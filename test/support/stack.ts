@@ -117,7 +117,7 @@ export type TestStack = Awaited<ReturnType<typeof startTestStack>>;
 export async function spawnStack(env: Record<string, string | undefined> = {}, { web = false } = {}) {
   const cwd = await temporaryFolder();
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(CHAT|NEO4J|OIDC|QUERY_VALIDATOR|AWS)_|_API_KEY$/.test(name),
+    ([name]) => !/^(CHAT|NEO4J|OIDC|QUERY_VALIDATOR|AWS)_|_API_KEY$|^SEXTANT_GRAPH_FILE$/.test(name),
   );
   const defaults = { PORT: '0', SEXTANT_DATA_DIR: join(cwd, 'data'), SEXTANT_WEB_DIR: web ? '' : PLACEHOLDER_WEB };
   const child = spawn(process.execPath, [join(ROOT, 'infra', 'local', 'main.ts')], {

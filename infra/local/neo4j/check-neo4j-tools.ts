@@ -17,7 +17,7 @@ async function javaVersion(): Promise<number | undefined> {
   return major ? Number(major) : undefined;
 }
 
-/** Says what this machine lacks to run the sample graph, if anything. */
+/** Says what this machine lacks to run Neo4j, if anything. */
 export async function checkNeo4jTools(): Promise<string | undefined> {
   const version = await javaVersion();
   if (version === undefined) {

@@ -5,10 +5,13 @@ import { createInterface } from 'node:readline';
 import { programPath } from '../program-path.ts';
 import { javaCommand } from './check-neo4j-tools.ts';
 import { neo4jJars } from './neo4j-jars.ts';
+import { sizeNeo4j } from './size-neo4j.ts';
 
 export interface Neo4jOptions {
   dataDir: string;
   port: number;
+  /** The graph's size as JSON lines. A large one gets more memory. */
+  graphBytes?: number;
   onProgress?: (line: string) => void;
   /** Gives up a start that is still in progress. */
   signal?: AbortSignal;
@@ -32,20 +35,16 @@ const CONFIG = {
   // With no password, whatever reaches the port must not be able to read files or call out through it.
   'dbms.security.allow_csv_import_from_file_urls': 'false',
   'internal.dbms.cypher_ip_blocklist': '0.0.0.0/0,::/0',
-  'server.memory.pagecache.size': '64m',
-  'db.memory.transaction.max': '256m',
   'db.tx_log.preallocate': 'false',
   'db.tx_log.rotation.retention_policy': 'keep_none',
   'internal.dbms.dump_diagnostics': 'false',
   'internal.dbms.bolt.netty_server_shutdown_quiet_period': '0',
 };
 
-// The quick compiler and the simplest collector start fastest, and a small graph needs no more.
+// The simplest collector starts fastest.
 const JVM_OPTIONS = [
   '-Xms256m',
-  '-Xmx768m',
   '-XX:+UseSerialGC',
-  '-XX:TieredStopAtLevel=1',
   '-XX:-UsePerfData',
   '-Dfile.encoding=UTF-8',
   ...['java.nio', 'java.io', 'sun.nio.ch'].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
@@ -57,14 +56,15 @@ export async function runNeo4j(options: Neo4jOptions, config: Record<string, str
   const home = resolve(options.dataDir);
   const address = `127.0.0.1:${port}`;
   const jars = await neo4jJars(onProgress, signal);
-  const lines = Object.entries({ ...CONFIG, 'server.bolt.listen_address': address, ...config });
+  const size = sizeNeo4j(options.graphBytes);
+  const lines = Object.entries({ ...CONFIG, ...size.config, 'server.bolt.listen_address': address, ...config });
   await mkdir(home, { recursive: true });
   await writeFile(join(home, 'neo4j.conf'), lines.map(([name, value]) => `${name}=${value}\n`).join(''));
   signal?.throwIfAborted();
 
   onProgress('Starting Neo4j');
   const main = ['org.neo4j.server.CommunityEntryPoint', '--console-mode', `--home-dir=${home}`, `--config-dir=${home}`];
-  const java = [javaCommand(), ...JVM_OPTIONS, '-cp', join(jars, '*'), ...main];
+  const java = [javaCommand(), ...JVM_OPTIONS, ...size.jvmOptions, '-cp', join(jars, '*'), ...main];
   const tether = spawn(process.execPath, [programPath(import.meta, 'tether'), ...java]);
   const closed = new Promise<void>((done) => tether.on('close', () => done()));
   const kill = () => tether.stdin.destroy();
