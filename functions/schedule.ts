@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { createGraph } from '../shared/graph/graph.ts';
+import { connectGraph } from '../shared/runtime/connect-graph.ts';
 import { createLauncher } from '../shared/runtime/create-launcher.ts';
 import { createRunRuntime } from '../shared/runtime/create-run-runtime.ts';
 import { lambda } from '../shared/runtime/lambda.ts';
@@ -14,7 +14,7 @@ const CLOSING_MS = 5000;
 
 const eventSchema = z.union([firingSchema, executionEndSchema]);
 const base = createRunRuntime();
-const runtime = { ...base, launch: createLauncher(), graph: createGraph(base.settings, createSecretReader()) };
+const runtime = { ...base, launch: createLauncher(), graph: connectGraph(base, createSecretReader()) };
 
 export const handler = lambda((event: unknown, context) => {
   const given = eventSchema.parse(event);

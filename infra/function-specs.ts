@@ -19,6 +19,7 @@ export type Need =
   | 'publishRuns'
   | 'secret'
   | 'models'
+  | 'catalog'
   | 'sandbox'
   | 'serverCredentials'
   | 'storeServerCredentials';
@@ -39,7 +40,7 @@ export interface FunctionSpec {
 const ITEM_ACTIONS = ['GetItem', 'PutItem', 'UpdateItem', 'DeleteItem', 'Query'];
 
 /** What the registry's tools use, in whichever function calls them. */
-const TOOL_NEEDS = ['push', 'disconnect', 'secret', 'schedules', 'serverCredentials'] as const;
+const TOOL_NEEDS = ['push', 'disconnect', 'secret', 'catalog', 'schedules', 'serverCredentials'] as const;
 
 const withWindDown = (seconds: number) => Math.min(seconds + WIND_DOWN_SECONDS, LAMBDA_MAX_SECONDS);
 
@@ -104,7 +105,15 @@ const specs = {
     memoryMb: 1024,
     timeoutSeconds: (settings) => withWindDown(settings.NEO4J_QUERY_TIMEOUT_SECONDS * 2 + GATEWAY_SECONDS),
     tableActions: [...ITEM_ACTIONS, 'BatchWriteItem'],
-    needs: ['push', 'startTurns', 'secret', 'schedules', 'publishRuns'],
+    needs: ['push', 'startTurns', 'secret', 'catalog', 'schedules', 'publishRuns'],
+    reachesGraph: true,
+  },
+  catalog: {
+    description: 'Reads what the graph holds, when someone uses it and that is due',
+    memoryMb: 1024,
+    timeoutSeconds: () => LAMBDA_MAX_SECONDS,
+    tableActions: ['GetItem', 'PutItem', 'UpdateItem', 'BatchWriteItem'],
+    needs: ['secret'],
     reachesGraph: true,
   },
   reaper: {

@@ -16,6 +16,7 @@ export interface Resources {
   secret: ISecret;
   serverCredentials?: ISecret;
   machine: IStateMachine;
+  catalog: IFunction;
   sandbox?: IFunction;
   socketStage: WebSocketStage;
   schedules: Schedules;
@@ -104,6 +105,10 @@ export function provideNeed(need: Need, resources: Resources, settings: Settings
       const arn = resources.serverCredentials?.secretArn;
       const action = `secretsmanager:${need === 'serverCredentials' ? 'Get' : 'Put'}SecretValue`;
       return arn ? { environment: { SERVER_CREDENTIALS_ARN: arn }, grants: [allow(action, arn)] } : {};
+    }
+    case 'catalog': {
+      const arn = resources.catalog.functionArn;
+      return { environment: { CATALOG_FUNCTION_ARN: arn }, grants: [allow('lambda:InvokeFunction', arn)] };
     }
     case 'sandbox': {
       const arn = resources.sandbox?.functionArn;

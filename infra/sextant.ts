@@ -112,6 +112,7 @@ export class Sextant extends Construct {
       serverCredentials,
       machine,
       schedules,
+      catalog: functions.byName.catalog,
       sandbox: functions.sandbox,
       socketStage: socketApi.stage,
       auth: { issuer, clientId, logoutUrl: users?.logoutUrl },

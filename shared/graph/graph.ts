@@ -1,12 +1,14 @@
 import type { Settings } from '../settings/schema.ts';
 import type { Secrets } from '../settings/secrets.ts';
-import type { ResultLimits } from '../tools/tool.ts';
+import { logger } from '../telemetry/logger.ts';
+import { ToolError, type ResultLimits } from '../tools/tool.ts';
+import type { CatalogReader, Patience } from './catalog/catalog-reader.ts';
+import type { Catalog } from './catalog/catalog.ts';
 import { withCheckedQuery, type QueryRequest } from './check-query.ts';
 import { collectRows } from './collect-rows.ts';
 import { describePlan } from './describe-plan.ts';
 import { GraphConnection } from './graph-connection.ts';
-import { InvalidQuery } from './graph-errors.ts';
-import { loadSchema, type LoadedSchema } from './schema/load-schema.ts';
+import { InvalidQuery, NO_GRAPH } from './graph-errors.ts';
 
 export type Graph = ReturnType<typeof createGraph>;
 
@@ -14,22 +16,41 @@ export type QueryShape = { parameters: string[]; columns: string[] };
 
 export type Validation = { valid: boolean; errors: string[]; warnings?: string[] };
 
+const INSTEAD = 'Use graph__query instead: CALL db.labels(), CALL db.relationshipTypes(), and keys(n) of a few nodes.';
+
 /**
- * The one way to the graph, which only reads. Keep it: it holds the connection pool and the cached schema. Nothing
+ * The one way to the graph, which only reads. Keep it: it holds the connection pool and the catalog. Nothing
  * connects until it is used, and every failure is a `ToolError`.
  */
-export function createGraph(settings: Settings, getSecrets: () => Promise<Secrets>) {
+export function createGraph(
+  settings: Settings,
+  getSecrets: () => Promise<Secrets>,
+  catalogs: Pick<CatalogReader, 'read' | 'contradict'>,
+) {
   const graph = new GraphConnection(settings, getSecrets);
   const access = (signal: AbortSignal) => ({ graph, alsoAllowed: settings.QUERY_VALIDATOR_ALLOWED_PROCEDURES, signal });
-  let cached: { schema: LoadedSchema; expiresAt: number } | undefined;
+
+  /** For work that can do without. */
+  async function catalog(signal: AbortSignal, patience: Patience): Promise<Catalog | undefined> {
+    if (!settings.NEO4J_URI) return undefined;
+    try {
+      return (await catalogs.read(signal, patience)).catalog;
+    } catch (error) {
+      signal.throwIfAborted();
+      logger.warn('The catalog could not be read', { error });
+      return undefined;
+    }
+  }
 
   return {
-    async schema(signal: AbortSignal): Promise<LoadedSchema> {
-      if (!cached || Date.now() >= cached.expiresAt) {
-        const schema = await loadSchema(graph, signal);
-        cached = { schema, expiresAt: Date.now() + settings.NEO4J_SCHEMA_CACHE_SECONDS * 1000 };
-      }
-      return cached.schema;
+    catalog,
+
+    /** The catalog, for someone who has asked for it. */
+    async schema(signal: AbortSignal): Promise<Catalog> {
+      if (!settings.NEO4J_URI) throw new ToolError(NO_GRAPH);
+      const { catalog: found, failure } = await catalogs.read(signal, 'schema');
+      if (!found) throw new ToolError(`${failure ?? 'The schema is still being read.'} ${INSTEAD}`);
+      return found;
     },
 
     query: (request: QueryRequest, limits: ResultLimits, signal: AbortSignal) =>

@@ -1,7 +1,7 @@
 import { createTokenVerifier } from '../auth/verify-token.ts';
-import { createGraph } from '../graph/graph.ts';
 import { MCP_PATH } from '../mcp/paths.ts';
 import { stackVariable } from './aws.ts';
+import { connectGraph } from './connect-graph.ts';
 import { createRuntime } from './create-runtime.ts';
 import type { GraphApiRuntime } from './runtime.ts';
 import { createSecretReader } from './secret-reader.ts';
@@ -20,6 +20,6 @@ export function createGraphApiRuntime(): GraphApiRuntime {
       verifyToken: createTokenVerifier({ ...client, mcp: { clientId, resource: origin + MCP_PATH } }, base.settings),
     },
     getSecrets,
-    graph: createGraph(base.settings, getSecrets),
+    graph: connectGraph(base, getSecrets),
   };
 }

@@ -3,10 +3,9 @@ import {
   DeleteConnectionCommand,
   PostToConnectionCommand,
 } from '@aws-sdk/client-apigatewaymanagementapi';
-import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
-import { Table } from '../store/table.ts';
 import { logger } from '../telemetry/logger.ts';
 import { CLIENT_CONFIG, isAwsError, stackVariable } from './aws.ts';
+import { openTable } from './open-table.ts';
 import { readSettings } from './read-settings.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -17,7 +16,7 @@ export function createRuntime(): Runtime {
   const sockets = new ApiGatewayManagementApiClient({ requestHandler, maxAttempts: 2, endpoint });
   return {
     settings: readSettings(),
-    table: new Table(new DynamoDBClient(CLIENT_CONFIG), stackVariable('TABLE_NAME')),
+    table: openTable(),
     // Few requests change a schedule, and the others should not wait for its client to load.
     setTimer: async (name, timer) => (await import('./scheduler-client.ts')).setTimer(name, timer),
     async post(connectionId, frame) {

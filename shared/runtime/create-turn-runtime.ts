@@ -1,8 +1,8 @@
 import type { Context } from 'aws-lambda';
-import { createGraph } from '../graph/graph.ts';
 import { logger } from '../telemetry/logger.ts';
 import type { AdmittedTurn } from '../turns/admitted-turn.ts';
 import type { Job, TurnRuntime } from '../turns/producer.ts';
+import { connectGraph } from './connect-graph.ts';
 import { createRuntime } from './create-runtime.ts';
 import { createSecretReader } from './secret-reader.ts';
 
@@ -12,7 +12,7 @@ const CLOSING_MS = 3000;
 export function createTurnRuntime(): TurnRuntime {
   const base = createRuntime();
   const getSecrets = createSecretReader();
-  return { ...base, getSecrets, graph: createGraph(base.settings, getSecrets) };
+  return { ...base, getSecrets, graph: connectGraph(base, getSecrets) };
 }
 
 export function startJob(runtime: TurnRuntime, turn: AdmittedTurn, context: Context): Job {

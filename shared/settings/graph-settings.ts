@@ -19,7 +19,7 @@ export const graphSettings = {
     .describe('How long Neo4j may take to accept a connection and begin a transaction.'),
   NEO4J_SCHEMA_CACHE_SECONDS: integer(0, 86_400)
     .default(300)
-    .describe("How long the graph's schema is reused. 0 reads it on every call."),
+    .describe('How long the catalog is used before the graph is looked at for changes. 0 reads it anew at every use.'),
   QUERY_VALIDATOR_ALLOWED_PROCEDURES: list(procedurePattern)
     .default([])
     .describe('More read-only procedures that queries may call: names, or namespaces such as `apoc.path.*`.'),

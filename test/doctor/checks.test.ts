@@ -3,9 +3,9 @@ import { checkGraph } from '../../shared/doctor/check-graph.ts';
 import { checkModel } from '../../shared/doctor/check-model.ts';
 import { checkSecrets, unreadableSecret } from '../../shared/doctor/check-secrets.ts';
 import { modelsInUse } from '../../shared/doctor/run-checks.ts';
-import { createGraph } from '../../shared/graph/graph.ts';
 import { profileFieldsSchema } from '../../shared/protocol/profiles.ts';
 import { parseSettings } from '../../shared/settings/schema.ts';
+import { testGraph } from '../support/graph.ts';
 import { freePort, sampleGraph } from '../support/neo4j.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
 
@@ -80,7 +80,7 @@ test.each([
   const settings = parseSettings(given);
   expect(
     await checkGraph(
-      createGraph(settings, async () => ({})),
+      testGraph(settings),
       settings,
       {},
       signal,

@@ -1,12 +1,12 @@
 import { expect } from 'vitest';
-import { createGraph } from '../../shared/graph/graph.ts';
 import { graphTools as specs } from '../../shared/graph/tools.ts';
 import { parseSettings } from '../../shared/settings/schema.ts';
 import { capped } from '../../shared/tools/call-tool.ts';
+import { testGraph } from '../support/graph.ts';
 
 /** The graph tools for the agent loop, without a user or a table. */
 export function createGraphTools(settings, getSecrets) {
-  const graph = createGraph(settings, getSecrets);
+  const graph = testGraph(settings, getSecrets);
   const limits = { maxRows: settings.CHAT_TOOL_RESULT_MAX_ROWS, maxBytes: settings.CHAT_TOOL_RESULT_MAX_BYTES };
   return specs.map((spec) => ({
     ...spec,

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { parseSettings } from '../../shared/settings/schema.ts';
+import { catalogsFor } from '../support/graph.ts';
 import { sampleGraph } from '../support/neo4j.ts';
 import { graphTools, toolError } from './graph-tools.ts';
 import { ORDINARY_READS } from './ordinary-reads.ts';
@@ -231,7 +232,8 @@ it('works from a bundle, which leaves the parser in a chunk of its own', async (
   expect([atStart.size > 0, withParser.map((chunk) => atStart.has(chunk))]).toEqual([true, [false]]);
 
   const { createGraph } = await import(join(outdir, 'graph.mjs'));
-  const bundled = createGraph(parseSettings(graph.settings), async () => ({}));
+  const settings = parseSettings(graph.settings);
+  const bundled = createGraph(settings, async () => ({}), catalogsFor(settings));
   const run = (query) => bundled.query({ query }, { maxRows: 10, maxBytes: 1000 }, new AbortController().signal);
   expect((await run('RETURN 1 AS one')).rows).toEqual([{ one: 1 }]);
   await expect(run('SHOW USERS')).rejects.toMatchObject(toolError(/Administration/));

@@ -14,7 +14,10 @@ test('only the functions that reach the graph carry its driver and its parser', 
       ),
     );
   const expected = FUNCTION_NAMES.filter((name) => FUNCTION_SPECS[name].reachesGraph);
-  expect([carrying('neo4j-javascript'), carrying('CypherCmdParser')]).toEqual([expected, expected]);
+  expect([carrying('neo4j-javascript'), carrying('CypherCmdParser')]).toEqual([
+    expected,
+    expected.filter((name) => name !== 'catalog'),
+  ]);
 });
 
 const ROUTES = ['ANY /api/{proxy+}', 'PUT /api/a/{id}', 'PUT /api/a/fixed'].map((key) => ({ key }));

@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ROOT } from '../../infra/build/cached-build.ts';
-import { createGraph } from '../../shared/graph/graph.ts';
 import { writePanel } from '../../shared/protocol/report-body.ts';
 import { routes } from '../../shared/protocol/routes.ts';
 import { checkPanels } from '../../shared/reports/check-panels.ts';
 import { parseSettings } from '../../shared/settings/schema.ts';
+import { testGraph } from '../support/graph.ts';
 import { calling } from '../support/cards.ts';
 import { scan, tableOf } from '../support/table.ts';
 import { signIn } from '../support/user.ts';
@@ -179,7 +179,7 @@ describe('panels', () => {
 
 test('without the graph, prose can be edited but a new panel cannot be saved', async () => {
   const report = await newReport({ body: panel('RETURN 1 AS one') });
-  const down = createGraph(parseSettings({}), async () => ({}));
+  const down = testGraph(parseSettings({}));
   const user = { permissions: ['query:execute'] };
   const check = (body, who = user) =>
     checkPanels(body, report.body, { graph: down, user: who, signal: new AbortController().signal });

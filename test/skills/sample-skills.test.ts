@@ -1,12 +1,12 @@
 import { expect, it } from 'vitest';
 import { readSampleSkills } from '../../infra/local/sample-skills.ts';
-import { createGraph } from '../../shared/graph/graph.ts';
 import { parseSettings } from '../../shared/settings/schema.ts';
 import { BUILT_IN_TOOLS } from '../../shared/tools/registry.ts';
+import { testGraph } from '../support/graph.ts';
 import { sampleGraph } from '../support/neo4j.ts';
 
 const sample = await sampleGraph();
-const graph = createGraph(parseSettings(sample.settings), async () => ({}));
+const graph = testGraph(parseSettings(sample.settings));
 const skills = await readSampleSkills();
 
 /** The rows of each of a skill's queries, run through the guard with its arguments as their parameters. */

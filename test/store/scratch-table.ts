@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -41,9 +42,7 @@ function connect(engine, around) {
   return new DynamoDBClient({ region: 'us-east-1', endpoint, credentials, maxAttempts: 1, requestHandler: { handle } });
 }
 
-/** An empty table for one test, with no stack around it, and views of it that suffer faults. */
-export async function scratchTable() {
-  const engine = await openEngine();
+async function createTable(engine) {
   const TableName = crypto.randomUUID();
   const { sweep } = TABLE_SCHEMA.indexes;
   await engine.call('CreateTable', {
@@ -59,6 +58,24 @@ export async function scratchTable() {
     ],
   });
   while (!JSON.stringify(await engine.call('DescribeTable', { TableName })).includes('"TableStatus":"ACTIVE"'));
+  return TableName;
+}
+
+let lastingEngine;
+
+/** An empty table that lasts as long as this process. */
+export async function lastingTable() {
+  const engine = await (lastingEngine ??= mkdtemp(join(tmpdir(), 'sextant-table-')).then((folder) => {
+    process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+    return openDynaliteStore(folder);
+  }));
+  return new Table(connect(engine, direct), await createTable(engine));
+}
+
+/** An empty table for one test, with no stack around it, and views of it that suffer faults. */
+export async function scratchTable() {
+  const engine = await openEngine();
+  const TableName = await createTable(engine);
   const through = (around) => new Table(connect(engine, around), TableName);
   const client = DynamoDBDocument.from(connect(engine, direct));
 

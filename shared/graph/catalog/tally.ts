@@ -38,7 +38,8 @@ function toFacts([name, type, count, unlisted, seen]: SeenProperty): PropertyFac
 
 function addTo(owner: Shape | TypeFacts, { count, properties }: SeenNodes | SeenRelationships): void {
   owner.count += count;
-  owner.properties = [...mergeProperties([owner, { properties: properties.map(toFacts) }]).values()];
+  const merged = mergeProperties([owner, { properties: properties.map(toFacts) }]);
+  owner.properties = [...merged.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** Adds up what is read of a graph, piece by piece. A value that looks like a secret goes no further than this. */

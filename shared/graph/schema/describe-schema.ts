@@ -1,7 +1,32 @@
 import { jsonBytes, shrinkToFit } from '../shrink-to-fit.ts';
 import type { Json } from '../to-json.ts';
-import type { LoadedSchema } from './load-schema.ts';
-import type { GraphSchema, Join, Kind } from './read-schema.ts';
+import type { PropertyFacts } from '../catalog/catalog-data.ts';
+import type { Catalog } from '../catalog/catalog.ts';
+
+type Kind = { name: string; count: number; properties: Record<string, string> };
+type Join = { from: string; type: string; to: string };
+type GraphSchema = ReturnType<typeof flatten>;
+
+function flatten(catalog: Catalog) {
+  const kind = (name: string, count: number, properties: Iterable<PropertyFacts>): Kind => ({
+    name,
+    count,
+    properties: Object.fromEntries(Array.from(properties, (one) => [one.name, one.types.join(' | ')])),
+  });
+  const orBlank = (labels: string[]) => (labels.length > 0 ? labels : ['']);
+  const joins = catalog.joins.flatMap(({ from: start, type, to: end }) =>
+    orBlank(start.labels).flatMap((from) => orBlank(end.labels).map((to): Join => ({ from, type, to }))),
+  );
+  return {
+    labels: Array.from(catalog.labels.values(), ({ name, count }) =>
+      kind(name, count, catalog.propertiesOf(name).values()),
+    ),
+    types: Array.from(catalog.types.values(), ({ name, count, properties }) => kind(name, count, properties)),
+    joins: [...new Map(joins.map((join) => [JSON.stringify(join), join])).values()],
+    sampled: !catalog.complete,
+    searchIndexes: catalog.indexes.filter(({ type }) => type === 'FULLTEXT' || type === 'VECTOR'),
+  };
+}
 
 /** About 10,000 tokens. A larger schema is given as an overview, and in detail label by label. */
 const COMFORTABLE_BYTES = 40_000;
@@ -49,7 +74,8 @@ function narrow(schema: GraphSchema, wanted: string[]): GraphSchema & { unknown:
 }
 
 /** The most detailed view of the schema, or of the wanted labels, that is small enough. */
-export function describeSchema(whole: LoadedSchema, wanted: string[], maxBytes: number): Json {
+export function describeSchema(catalog: Catalog, wanted: string[], maxBytes: number): Json {
+  const whole = flatten(catalog);
   const { labels, types, joins, sampled, unknown } =
     wanted.length > 0 ? narrow(whole, wanted) : { ...whole, unknown: [] };
   const notes = [

@@ -1,0 +1,26 @@
+import { buildCatalog } from '../../shared/graph/catalog/build-catalog.ts';
+import { CatalogReader } from '../../shared/graph/catalog/catalog-reader.ts';
+import { GraphConnection } from '../../shared/graph/graph-connection.ts';
+import { createGraph } from '../../shared/graph/graph.ts';
+import { lastingTable } from '../store/scratch-table.ts';
+
+/** The catalog's real reader, store and builder, with a table of their own and this process in place of a Lambda. */
+export function catalogsFor(settings, getSecrets = async () => ({})) {
+  const connection = new GraphConnection(settings, getSecrets);
+  let opening;
+  const open = () =>
+    (opening ??= lastingTable().then(
+      (table) =>
+        new CatalogReader({ table, settings }, async (event) => {
+          void buildCatalog({ settings, table, connection, hasTime: () => true, ...event });
+        }),
+    ));
+  return {
+    read: async (signal, patience) => (await open()).read(signal, patience),
+    contradict: async () => (await open()).contradict(),
+  };
+}
+
+/** The graph as a function has it, with no stack around it. */
+export const testGraph = (settings, getSecrets = async () => ({})) =>
+  createGraph(settings, getSecrets, catalogsFor(settings, getSecrets));
