@@ -7,11 +7,12 @@ import {
   type TurnRef,
 } from '../shared/client/index.ts';
 import { inputsIn } from '../shared/protocol/cards.ts';
+import { faultsAsText } from '../shared/protocol/problem-text.ts';
 import { askAbout, cardUrl, showCard } from './answer-cards.ts';
 import { askForInput, chatUrl, showInput } from './answer-inputs.ts';
 import { createAnswerReader } from './answer-reader.ts';
 import { EXIT, exitCodeOfEnding } from './exit-codes.ts';
-import { createPrinter } from './print-event.ts';
+import { createPrinter, plain } from './print-event.ts';
 
 /** Outlasts a restart of the local stack, but does not leave a script hanging. */
 const OFFLINE_MS = 60_000;
@@ -92,6 +93,7 @@ export async function followTurn(
   const { ending, ...content } = reply;
   const cards = pendingCards(reply).map((card) => ({ ...card, url: cardUrl(baseUrl, card) }));
   const inputs = pendingInputs(reply).map((card) => ({ ...card, chatUrl: inChat }));
+  if (!json && reply.problems) console.error(plain(faultsAsText('answer', reply.problems)));
   if (json) console.log(JSON.stringify({ ...turn, ...(ending ?? { status: 'paused', cards, inputs }), ...content }));
   else console.error(`[chat ${turn.chatId}]`);
   if (interrupted) return EXIT.interrupted;

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { logger } from '../telemetry/logger.ts';
 import { observeToolCall } from '../telemetry/observe-tool-call.ts';
+import { splitProblems } from '../tools/query-problems.ts';
 import { ToolError, Waiting, type ParentRun, type ToolCallContext } from '../tools/tool.ts';
 import { parseJson, type PlannedCall } from './plan-call.ts';
 import type { Run } from './run.ts';
@@ -34,7 +35,11 @@ export async function runTools(run: Run, calls: PlannedCall[]): Promise<{ result
       const context: ToolCallContext = { signal, callId, parent, showCard: (card) => report.emit({ ...card, callId }) };
       const outcome = await observeToolCall(call, signal, () => runTool(call, context));
       if (outcome instanceof Waiting) return outcome;
-      report.emit({ type: 'tool.result', callId, ...outcome }, { name, input: call.shownInput });
+      const problems = 'tool' in call && call.tool.reportsProblems && splitProblems(outcome.output)?.problems;
+      report.emit(
+        { type: 'tool.result', callId, ...outcome, ...(problems && { problems }) },
+        { name, input: call.shownInput },
+      );
       return { role: 'tool', callId, ...outcome };
     },
   );

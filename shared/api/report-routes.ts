@@ -1,4 +1,5 @@
 import { ApiError } from '../protocol/errors.ts';
+import { problemsShownTo } from '../protocol/problems.ts';
 import { panelsIn, splitReport } from '../protocol/report-body.ts';
 import { prepareClone } from '../reports/clone-report.ts';
 import { reports } from '../reports/reports.ts';
@@ -17,6 +18,7 @@ export const reportRoutes = {
     const { body: report } = await findResource(reports, contextOf(call), call.params.id, call.query.version);
     const panel = panelsIn(splitReport(report.body).parts)[call.params.index]?.panel;
     if (!panel) throw new ApiError('NOT_FOUND', 'This report has no such panel.');
-    return call.runtime.graph.query({ query: panel.cypher, params: panel.params }, PAGE_LIMITS, call.signal);
+    const request = { query: panel.cypher, params: panel.params };
+    return problemsShownTo(call.user, await call.runtime.graph.query(request, PAGE_LIMITS, call.signal));
   },
 } satisfies Partial<Handlers>;

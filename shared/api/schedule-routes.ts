@@ -50,17 +50,17 @@ export const scheduleRoutes = {
   },
 
   'GET /schedules/{id}/runs/{runId}': async (call) =>
-    readTranscript(call.runtime, await findRun(contextOf(call), call.params), call.query.dashboards),
+    readTranscript(call.runtime, call.user, await findRun(contextOf(call), call.params), call.query.dashboards),
   'GET /schedules/{id}/runs/{runId}/tool-calls/{callId}': async (call) =>
-    readRunCall(call.runtime, await findRun(contextOf(call), call.params), call.params.callId),
+    readRunCall(call.runtime, call.user, await findRun(contextOf(call), call.params), call.params.callId),
 
   async 'GET /schedules/{id}/runs/{runId}/results/{ref}'(call) {
     const run = await findRun(contextOf(call), call.params);
     return shownTo(call.user, await readKeptResult(call.runtime.table, chatOf(run), call.params.ref));
   },
 
-  'GET /services/{id}/runs/{runId}': async ({ runtime, params }) =>
-    readTranscript(runtime, await requireRun(runtime.table, 'service', params)),
-  'GET /services/{id}/runs/{runId}/tool-calls/{callId}': async ({ runtime, params }) =>
-    readRunCall(runtime, await requireRun(runtime.table, 'service', params), params.callId),
+  'GET /services/{id}/runs/{runId}': async ({ runtime, user, params }) =>
+    readTranscript(runtime, user, await requireRun(runtime.table, 'service', params)),
+  'GET /services/{id}/runs/{runId}/tool-calls/{callId}': async ({ runtime, user, params }) =>
+    readRunCall(runtime, user, await requireRun(runtime.table, 'service', params), params.callId),
 } satisfies Partial<Handlers>;

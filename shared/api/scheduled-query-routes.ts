@@ -23,6 +23,6 @@ export const scheduledQueryRoutes = {
 
   async 'GET /scheduled-queries/{id}/results'(call) {
     const { id } = await findResource(scheduledQueries, contextOf(call), call.params.id);
-    return { results: await readResults(call.runtime.table, id, call.query.limit) };
+    return { results: await readResults(call.runtime.table, call.user, id, call.query.limit) };
   },
 } satisfies Partial<Handlers>;

@@ -3,6 +3,7 @@ import type { Graph } from '../graph/graph.ts';
 import { jsonBytes } from '../graph/shrink-to-fit.ts';
 import { Float } from '../graph/to-parameters.ts';
 import { ApiError } from '../protocol/errors.ts';
+import { problemsShownTo, QUERY_TOOL } from '../protocol/problems.ts';
 import type { KeptResult } from '../protocol/queries.ts';
 import type { Permission } from '../protocol/roles.ts';
 import { packDocument, unpackDocument, type Document } from '../store/documents.ts';
@@ -53,8 +54,8 @@ export async function readKeptResult(table: Table, chat: ChatKey, ref: string): 
   return unpackDocument(table, chat, item.body);
 }
 
-/** A toolset's Cypher is only for those who may read toolsets. */
+/** A toolset's Cypher is only for those who may read toolsets, and what problems tell of the graph for those who may query it. */
 export function shownTo({ permissions }: { permissions: readonly Permission[] }, result: KeptResult): KeptResult {
-  const mayRead = result.tool === 'graph__query' || permissions.includes('toolsets:read');
-  return mayRead ? result : { ...result, cypher: undefined, params: undefined };
+  const mayRead = result.tool === QUERY_TOOL || permissions.includes('toolsets:read');
+  return problemsShownTo({ permissions }, mayRead ? result : { ...result, cypher: undefined, params: undefined });
 }

@@ -1,6 +1,7 @@
 import type { Material } from '../agent/briefing.ts';
 import { excerpt } from '../context/clip.ts';
 import type { Ending } from '../protocol/events.ts';
+import { distinctProblems, MAX_PROBLEMS, type Problem } from '../protocol/problems.ts';
 import type { StepResult } from './plan-store.ts';
 import type { PlanState, Step, StepEnd } from './plan.ts';
 import { CHANGES_LABEL, findingLabel } from './prompts/labels.ts';
@@ -9,6 +10,8 @@ export interface Finding {
   step: Step;
   end: StepEnd;
   result: StepResult;
+  /** The faults of its queries that it did not mend. */
+  problems: Problem[];
 }
 
 /** Later turns are sent this much of the reports. More could crowd the answer itself out of their history. */
@@ -19,11 +22,19 @@ const SHOWN_LENGTH = 4000;
 const resultsOf = ({ step, result: { results = [] } }: Finding, most = Infinity): Material[] =>
   results.length > 0 && most > 0 ? [{ about: `Query results of step ${step.id}`, content: results.slice(-most) }] : [];
 
+function problemsOf({ step, problems }: Finding, most = MAX_PROBLEMS): Material[] {
+  const content = distinctProblems(problems)
+    .slice(0, most)
+    .map(({ kind, name, message }) => ({ kind, name, message }));
+  return content.length > 0 ? [{ about: `Unmended problems of step ${step.id}`, content }] : [];
+}
+
 /** All that the synthesizer may answer from. */
 export const materialOf = (findings: Finding[], repairs: string[]): Material[] => [
   ...(repairs.length > 0 ? [{ about: CHANGES_LABEL, content: repairs }] : []),
   ...findings.flatMap((finding) => [
     { about: findingLabel(finding.step, finding.end), content: finding.result.report ?? 'No report.' },
+    ...problemsOf(finding),
     ...resultsOf(finding),
     ...(finding.result.evidence ?? []).map(({ about, content }) => ({
       about: `${about} in step ${finding.step.id}`,
@@ -39,6 +50,7 @@ export function keptMaterialOf(findings: Finding[]): Material[] {
       about: findingLabel(finding.step, finding.end),
       content: excerpt(finding.result.report ?? 'No report.', length),
     },
+    ...problemsOf(finding, Math.ceil(MAX_PROBLEMS / findings.length)),
     ...resultsOf(finding, Math.floor(KEPT_RESULTS / findings.length)),
   ]);
 }

@@ -8,13 +8,16 @@ import { softLimitOf } from '../budget/run-budget.ts';
 import { usageOf } from '../budget/spend-lines.ts';
 import { ModelFailure } from '../models/model-failure.ts';
 import type { Ending } from '../protocol/events.ts';
+import { EMPTY_PLAN } from '../protocol/fold-plan.ts';
+import { unmendedProblems } from '../protocol/mending/unmended-problems.ts';
+import type { PlanPart } from '../protocol/messages.ts';
 import type { Settings } from '../settings/schema.ts';
 import { readLedger } from '../spend/turn-ledger.ts';
 import { spendAs } from '../spend/turn-spending.ts';
 import { completed } from '../turns/endings.ts';
 import { loadContext } from '../turns/load-context.ts';
 import { abortAt, type Job } from '../turns/producer.ts';
-import { readEntries } from '../turns/turn-log.ts';
+import { readReply } from '../turns/read-reply.ts';
 import { findingsAsAnswer, hasEvidence, keptMaterialOf, materialOf, outcomeOf, type Finding } from './findings.ts';
 import { joinPlan, type PlanWork } from './join-plan.ts';
 import { ENDED, type Next } from './next.ts';
@@ -59,7 +62,7 @@ export function synthesize(job: Job): Promise<Next> {
 }
 
 async function answer(work: PlanWork, state: PlanState, meter: Meter): Promise<Ending> {
-  const { producer, dispatcher, brief, cast } = work;
+  const { producer, brief, cast } = work;
   const { stream, turn } = producer;
   producer.signal.throwIfAborted();
   const synthesizer = cast.as('synthesizer');
@@ -72,14 +75,7 @@ async function answer(work: PlanWork, state: PlanState, meter: Meter): Promise<E
       ...preamble,
       maxHistoryTokens: brief.choice.maxHistoryTokens,
     }),
-    Promise.all(
-      state.plan.steps.map(async (step): Promise<Finding> => ({
-        step,
-        end: state.ends.get(step.id)!,
-        result: await dispatcher.store.readResult(step.id),
-      })),
-    ),
-    announceMissing(work, state),
+    gatherFindings(work, state),
   ]);
 
   let hasText = false;
@@ -121,16 +117,28 @@ async function answer(work: PlanWork, state: PlanState, meter: Meter): Promise<E
   return ending.outcome === 'success' ? { ...ending, outcome } : ending;
 }
 
+/** The reports come from the steps' results, and the problems of their queries from the log, as the reply's will. */
+async function gatherFindings(work: PlanWork, state: PlanState): Promise<Finding[]> {
+  const { producer, dispatcher } = work;
+  const [{ reply }, results] = await Promise.all([
+    readReply(producer.runtime.table, producer.turn),
+    Promise.all(state.plan.steps.map(({ id }) => dispatcher.store.readResult(id))),
+  ]);
+  const logged = reply.parts.find((part) => part.type === 'plan') ?? EMPTY_PLAN;
+  announceMissing(work, state, logged);
+  return state.plan.steps.map((step, at) => ({
+    step,
+    end: state.ends.get(step.id)!,
+    result: results[at]!,
+    problems: unmendedProblems(logged.steps.find(({ id }) => id === step.id)?.parts ?? []),
+  }));
+}
+
 /** A Lambda can die between recording a change and announcing it. By now no other is left to announce it too. */
-async function announceMissing(
-  { producer: { runtime, turn, stream } }: PlanWork,
-  { plan, ends }: PlanState,
-): Promise<void> {
-  const events = (await Array.fromAsync(readEntries(runtime.table, turn, 0))).flatMap((entry) => entry.events);
-  if (!events.some((event) => event.type === 'plan' && event.revision === plan.revision)) stream.emit(planEvent(plan));
+function announceMissing({ producer: { stream } }: PlanWork, { plan, ends }: PlanState, logged: PlanPart): void {
+  if (logged.revision !== plan.revision) stream.emit(planEvent(plan));
   for (const [stepId, end] of ends) {
-    const isEnd = (event: (typeof events)[number]) =>
-      event.type === 'step' && event.stepId === stepId && event.status !== 'running';
-    if (!events.some(isEnd)) stream.emit(endEvent(stepId, end));
+    const status = logged.steps.find(({ id }) => id === stepId)?.status;
+    if (status !== 'passed' && status !== 'failed') stream.emit(endEvent(stepId, end));
   }
 }

@@ -3,6 +3,7 @@ import { cardSchema } from './confirmations.ts';
 import { inputCardSchema } from './elicitations.ts';
 import { FAILURE_KINDS } from './failures.ts';
 import { planSchema, verificationSchema } from './plan.ts';
+import { problemSchema } from './problems.ts';
 
 const statusSchema = z.enum(['connecting', 'waiting_first_token', 'streaming', 'running_tool', 'retrying']);
 
@@ -64,6 +65,7 @@ export const turnEventSchema = z.discriminatedUnion('type', [
     output: z.unknown().describe('Any JSON value; the message, for an error.'),
     isError: z.boolean(),
     truncated: z.boolean().optional().describe('`output` is the start of its JSON text.'),
+    problems: z.array(problemSchema).optional().describe("Of the call's query, also when `output` is a preview."),
   }),
   event('confirmation', { ...inStep, callId: z.string(), ...cardSchema.shape }),
   event('elicitation', { ...inStep, callId: z.string(), ...inputCardSchema.shape }),

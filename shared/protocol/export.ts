@@ -1,6 +1,7 @@
 import { changeText, visible } from './change-lines.ts';
 import type { Card } from './confirmations.ts';
 import type { Message, Part, StepView } from './messages.ts';
+import { faultsAsMarkdown, problemAsMarkdown } from './problem-text.ts';
 import type { ChatSummary } from './routes.ts';
 
 export type ExportFormat = 'markdown' | 'json';
@@ -29,7 +30,13 @@ function messageBlocks(message: Message): string[] {
     message.status === 'interrupted' && 'interrupted',
   ];
   const error = message.ending?.error ? [`_${message.ending.error.message}_`] : [];
-  return [`## Sextant (${labels.filter(Boolean).join(', ')})`, ...message.parts.flatMap(partBlocks), ...error];
+  const warning = message.problems ? [faultsAsMarkdown('answer', message.problems)] : [];
+  return [
+    `## Sextant (${labels.filter(Boolean).join(', ')})`,
+    ...message.parts.flatMap(partBlocks),
+    ...warning,
+    ...error,
+  ];
 }
 
 function stepBlocks({ id, title, status, reason, parts }: StepView): string[] {
@@ -45,10 +52,11 @@ function partBlocks(part: Part | StepView['parts'][number]): string[] {
   if (part.type === 'verification') return [escaped(`Verification: ${part.verdict}. ${part.reason}`.trim())];
   if (part.type === 'text') return [part.text.trim()];
   if (part.type === 'reasoning') return ['Reasoning:', fenced(part.text.trim(), 'text')];
-  const { name, input, result, confirmation } = part;
+  const { name, input, result, confirmation, problems } = part;
   return [
     part.truncated ? 'Tool call (preview):' : 'Tool call:',
     fenced(JSON.stringify({ name, input, ...result }, null, 2), 'json'),
+    ...(problems ? [problems.map(problemAsMarkdown).join('\n')] : []),
     ...(confirmation ? cardBlocks(confirmation) : []),
     ...(part.calls ?? []).flatMap((call) => [`Within ${escaped(name)}:`, ...partBlocks(call)]),
   ];

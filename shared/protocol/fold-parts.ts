@@ -1,6 +1,6 @@
 import type { EventOf } from './events.ts';
 import { closeInputs, foldInput } from './fold-inputs.ts';
-import type { WorkPart } from './messages.ts';
+import type { ToolPart, WorkPart } from './messages.ts';
 
 export type WorkEvent = EventOf<'text' | 'reasoning' | 'tool.call' | 'tool.result' | 'confirmation' | 'elicitation'>;
 
@@ -27,10 +27,15 @@ export function foldParts<Other extends { type: string }>(
     ];
   }
   if (event.type === 'tool.result') {
-    const { callId, output, isError, truncated } = event;
-    return parts.map((part) =>
+    const { callId, output, isError, truncated, problems } = event;
+    return parts.map((part, at) =>
       isWork(part) && part.type === 'tool' && part.callId === callId
-        ? withCardClosed({ ...closeInputs(part), result: { output, isError }, ...(truncated && { truncated }) })
+        ? withCardClosed({
+            ...closeInputs(part),
+            result: { output, isError },
+            ...(truncated && { truncated }),
+            ...(problems && { problems, ...madeMeanwhile(parts.slice(at + 1)) }),
+          })
         : part,
     );
   }
@@ -59,6 +64,12 @@ export function foldParts<Other extends { type: string }>(
   return [...parts.slice(0, -1), { type, text: last.text + delta }];
 }
 
+/** Parts are in the order of the calls, which does not tell what a model had read when it made one. */
+function madeMeanwhile(later: { type: string }[]): Pick<ToolPart, 'madeMeanwhile'> {
+  const callIds = later.flatMap((part) => (isWork(part) && part.type === 'tool' ? part.callId : []));
+  return callIds.length > 0 ? { madeMeanwhile: callIds } : {};
+}
+
 /** Once nothing more can happen, a call without a result goes, unless it has a card or may have changed something. */
 export const closeParts = <Other extends { type: string }>(parts: (WorkPart | Other)[]): (WorkPart | Other)[] =>
   parts.flatMap((part): (WorkPart | Other)[] => {
@@ -67,7 +78,7 @@ export const closeParts = <Other extends { type: string }>(parts: (WorkPart | Ot
     return stays ? [withCardClosed(closeInputs(part))] : [];
   });
 
-const withCardClosed = (part: Extract<WorkPart, { type: 'tool' }>): WorkPart =>
+const withCardClosed = (part: ToolPart): WorkPart =>
   part.confirmation?.status === 'pending'
     ? { ...part, confirmation: { ...part.confirmation, status: 'closed' } }
     : part;

@@ -1,6 +1,7 @@
 import type { TurnEvent } from './events.ts';
 import { closeParts, foldParts } from './fold-parts.ts';
 import { EMPTY_PLAN, endPlan, foldPlan, type PlanEvent } from './fold-plan.ts';
+import { unmendedProblems } from './mending/unmended-problems.ts';
 import type { Reply } from './messages.ts';
 
 export const EMPTY_REPLY: Reply = { text: '', parts: [] };
@@ -42,8 +43,10 @@ export function fold(reply: Reply, event: TurnEvent): Reply {
       return unpaused(reply);
     case 'turn.end': {
       const { type: _, ...ending } = event;
+      const problems = unmendedProblems(reply.parts);
       return {
         ...unpaused(reply),
+        ...(problems.length > 0 && { problems }),
         ending,
         parts: closeParts(reply.parts).map((part) => (part.type === 'plan' ? endPlan(part) : part)),
       };

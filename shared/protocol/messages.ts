@@ -3,6 +3,7 @@ import { cardSchema } from './confirmations.ts';
 import { inputCardSchema } from './elicitations.ts';
 import { endingSchema, usageSchema } from './events.ts';
 import { planSchema, planStepSchema, verificationSchema } from './plan.ts';
+import { callProblemSchema, problemSchema } from './problems.ts';
 import { fileRefSchema } from './workspace.ts';
 
 const toolPartSchema = z.object({
@@ -13,6 +14,11 @@ const toolPartSchema = z.object({
   changes: z.boolean().optional().describe('The tool changes something.'),
   result: z.object({ output: z.unknown(), isError: z.boolean() }).optional().describe('Absent while the tool runs.'),
   truncated: z.boolean().optional().describe('The input or output is a preview: fetch the tool call for the whole.'),
+  problems: z.array(problemSchema).optional().describe("Of the call's query."),
+  madeMeanwhile: z
+    .array(z.string())
+    .optional()
+    .describe('With `problems`: the later calls that were made before this result came, and so cannot have mended it.'),
   confirmation: cardSchema.optional(),
   elicitations: z.array(inputCardSchema).optional(),
 });
@@ -44,6 +50,10 @@ const replySchema = z.object({
   scripted: z.boolean().optional(),
   usage: usageSchema.optional(),
   notices: z.array(z.string()).optional(),
+  problems: z
+    .array(callProblemSchema)
+    .optional()
+    .describe('Once the turn has ended: the faults of its queries that no later call mended. The answer may be wrong.'),
   paused: z.boolean().optional().describe('Nothing runs until a card is answered.'),
   ending: endingSchema.optional(),
 });
@@ -68,6 +78,7 @@ export const toolCallSchema = z.object({
 
 export type Part = z.infer<typeof partSchema>;
 export type WorkPart = z.infer<(typeof workParts)[number]>;
+export type ToolPart = Extract<Part, { type: 'tool' }>;
 export type PlanPart = z.infer<typeof planPartSchema>;
 export type StepView = z.infer<typeof stepViewSchema>;
 export type Reply = z.infer<typeof replySchema>;

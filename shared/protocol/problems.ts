@@ -15,10 +15,26 @@ export const problemSchema = z.object({
   message: z.string().describe('What the graph has instead. Plain text, with Cypher between backticks.'),
 });
 
+export const callProblemSchema = problemSchema.extend({ callId: z.string().describe('The call that has it.') });
+
+/** Beside a toolset's tools, these are the ones whose results carry problems. */
+export const QUERY_TOOL = 'graph__query';
+export const VALIDATE_TOOL = 'graph__validate_query';
+
+export type CallProblem = z.output<typeof callProblemSchema>;
 export type Problem = z.output<typeof problemSchema>;
 export type ProblemKind = Problem['kind'];
 
 export const needsMending = ({ kind }: Pick<Problem, 'kind'>): boolean => FAULT_KINDS.some((fault) => fault === kind);
+
+/** Several queries often share a mistake, which is told once. */
+export const distinctProblems = <Found extends Problem>(problems: Found[]): Found[] => [
+  ...new Map(problems.map((problem) => [`${problem.kind} ${problem.message}`, problem])).values(),
+];
+
+/** A message in pieces, of which those between backticks are Cypher. */
+export const spansOf = (message: string): { text: string; isCode: boolean }[] =>
+  message.split(/`([^`]+)`/).flatMap((text, at) => (text ? { text, isCode: at % 2 === 1 } : []));
 
 const WITHOUT_FACTS: Record<ProblemKind, (name: string) => string> = {
   label: (name) => `The label ${name} does not fit the graph.`,

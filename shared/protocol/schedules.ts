@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { endingSchema, spendSchema } from './events.ts';
+import { problemSchema } from './problems.ts';
 import type { ResourceApi } from './resource-routes.ts';
 import { triggerSchema } from './triggers.ts';
 import { idSchema } from './turns.ts';
@@ -27,6 +28,10 @@ export const runSchema = z.object({
   summary: z.string().optional().describe('The start of its answer.'),
   usage: spendSchema.optional(),
   rowCount: z.int().optional().describe('Of a scheduled query.'),
+  problems: z
+    .array(problemSchema)
+    .optional()
+    .describe('Faults of its query, or those that its answer rests on, in words that tell nothing of the graph.'),
 });
 
 const timed = { trigger: triggerSchema, enabled: z.boolean().default(true) };
@@ -90,6 +95,7 @@ export const queryResultSchema = z.object({
   rowCount: z.int(),
   truncated: z.boolean().optional(),
   warnings: z.array(z.string()).optional(),
+  problems: z.array(problemSchema).optional(),
 });
 
 export const RUN_EVENT = { source: 'sextant', detailType: 'Run Finished' };

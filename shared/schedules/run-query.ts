@@ -1,11 +1,14 @@
+import type { Actor } from '../auth/principal.ts';
 import { oneLine } from '../context/clip.ts';
 import type { Graph } from '../graph/graph.ts';
+import { problemsShownTo } from '../protocol/problems.ts';
 import { RESULTS_KEPT, type ScheduledResult } from '../protocol/schedules.ts';
 import type { BaseRuntime } from '../runtime/runtime.ts';
 import type { Table } from '../store/table.ts';
 import { ToolError } from '../tools/tool.ts';
 import { beginRun } from './runs/begin-run.ts';
 import { closeRun, draftRun, endRun, type Occasion, type RunEnd, type RunItem } from './runs/run-item.ts';
+import { problemsOfRun } from './runs/run-problems.ts';
 import { newestOf, sourceKeys, take, type ScheduledQuery, type Source } from './source.ts';
 import { MINUTE_MS } from './timing/wall-clock.ts';
 
@@ -41,7 +44,8 @@ export async function runQuery(
   await table.put(sourceKeys.part('RESULT', run), { json: JSON.stringify(result) });
   const all = await Array.fromAsync(newestOf(table, 'RESULT', source, 2 * RESULTS_KEPT));
   await table.deleteAll(all.slice(RESULTS_KEPT));
-  return finish(table, run, { outcome: found.truncated ? 'partial' : 'success', rowCount: found.rowCount });
+  const outcome = found.truncated ? 'partial' : 'success';
+  return finish(table, run, { outcome, rowCount: found.rowCount, problems: problemsOfRun(result.problems) });
 }
 
 async function finish(table: Table, run: RunItem, end: RunEnd): Promise<RunItem> {
@@ -56,7 +60,7 @@ export async function settleQueryRun(table: Table, run: RunItem): Promise<RunIte
   return finish(table, run, { outcome: 'failure', reason: 'The run was interrupted.' });
 }
 
-export async function readResults(table: Table, id: string, count: number): Promise<ScheduledResult[]> {
+export async function readResults(table: Table, reader: Actor, id: string, count: number): Promise<ScheduledResult[]> {
   const items = await take(newestOf<{ json: string }>(table, 'RESULT', { kind: 'query', id }, count), count);
-  return items.map(({ json }) => JSON.parse(json) as ScheduledResult);
+  return items.map(({ json }) => problemsShownTo(reader, JSON.parse(json) as ScheduledResult));
 }

@@ -50,7 +50,8 @@ export const scheduledQueryTools: ToolSpec[] = [
     effect: 'reads',
     async run({ id, limit = 1 }, context) {
       await findResource(scheduledQueries, context, id);
-      return { results: withinRows(await readResults(context.table, id, limit), context.limits.maxRows) };
+      const { table, user, limits } = context;
+      return { results: withinRows(await readResults(table, user, id, limit), limits.maxRows) };
     },
   }),
 ];

@@ -1,3 +1,4 @@
+import { faultsAsText } from '../protocol/problem-text.ts';
 import { runPath } from '../protocol/run-path.ts';
 import type { RunReport } from '../protocol/schedules.ts';
 
@@ -5,7 +6,7 @@ import type { RunReport } from '../protocol/schedules.ts';
 const SUBJECT_LENGTH = 99;
 
 export function writeMail(report: RunReport, webUrl: string): { subject: string; text: string } {
-  const { id, name, runId, user, outcome = '', reason, answer, answerTruncated, usage, dueAt } = report;
+  const { id, name, runId, user, outcome = '', reason, answer, answerTruncated, usage, dueAt, problems } = report;
   const state = outcome.replace('_', ' ');
   // Printable ASCII is all that every mail route of SNS takes. The text has the whole name.
   const plainName = name
@@ -19,9 +20,15 @@ export function writeMail(report: RunReport, webUrl: string): { subject: string;
     usage && `Cost: $${usage.costUsd.toFixed(4)}`,
     `Transcript: ${webUrl}${runPath(id, runId)}`,
   ];
-  const paragraphs = [facts.filter(Boolean).join('\n'), answer, answerTruncated && 'The transcript has the rest.'];
+  const paragraphs = [
+    facts.filter(Boolean).join('\n'),
+    faultsAsText('answer', problems),
+    answer,
+    answerTruncated && 'The transcript has the rest.',
+  ];
+  const marks = [outcome !== 'success' && state, problems && 'query problems'].filter(Boolean).join(', ');
   return {
-    subject: `Sextant${outcome === 'success' ? '' : ` (${state})`}: ${plainName}`.slice(0, SUBJECT_LENGTH),
+    subject: `Sextant${marks && ` (${marks})`}: ${plainName}`.slice(0, SUBJECT_LENGTH),
     text: paragraphs.filter(Boolean).join('\n\n'),
   };
 }

@@ -1,10 +1,12 @@
 import { readActor } from '../auth/account.ts';
+import type { Actor } from '../auth/principal.ts';
 import { passGate, type GatedCall } from '../confirmations/gate.ts';
 import type { Confirmation } from '../protocol/confirmations.ts';
 import { jsonBytes, shrinkToFit } from '../graph/shrink-to-fit.ts';
 import type { Json } from '../graph/to-json.ts';
 import { ApiError, ERROR_STATUS } from '../protocol/errors.ts';
 import { isRecord } from '../protocol/values.ts';
+import { callProblemsShownTo, reportsProblems, splitProblems } from './query-problems.ts';
 import { mayCall, mayCallInChat } from './registry.ts';
 import type { ToolEnvironment, ToolSpec } from './tool-spec.ts';
 import { ToolError, Waiting, type ResultLimits } from './tool.ts';
@@ -37,11 +39,21 @@ export async function callTool(
     if (waitingFor) return { waitingFor };
     signal.throwIfAborted();
     const output = await tool.run(input, { ...context, allowed: described });
-    return { output: output instanceof Waiting ? output : capped(output, limits.maxBytes) };
+    return { output: output instanceof Waiting ? output : outputFor(user, tool, output, limits.maxBytes) };
   } catch (error) {
     const isRefusal = error instanceof ApiError && ERROR_STATUS[error.code] < 500;
     throw isRefusal ? new ToolError(error.message, { cause: error }) : error;
   }
+}
+
+/** Problems are never cut. They come before the rows, since a result that must fit a prompt keeps only its start. */
+function outputFor(user: Actor, tool: ToolSpec, output: unknown, maxBytes: number): unknown {
+  const found = reportsProblems(tool) && splitProblems(output);
+  if (!found) return capped(output, maxBytes);
+  const { ref } = found.rest;
+  const problems = callProblemsShownTo(user, tool.name, found.problems);
+  const start = { ...(ref !== undefined && { ref }), ...(problems.length > 0 && { problems }) };
+  return Object.assign(start, capped(found.rest, maxBytes));
 }
 
 export function capped(output: unknown, maxBytes: number): unknown {

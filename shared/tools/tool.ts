@@ -11,6 +11,8 @@ export interface Tool<Input = unknown> {
   input: z.ZodType<Input>;
   /** What it does outlasts an interrupted turn. */
   changes?: boolean;
+  /** Its output's `problems` are those of a query, and people are shown them. */
+  reportsProblems?: boolean;
   /** Resolves to plain JSON, or to a `Waiting`. */
   run(input: Input, call: ToolCallContext): Promise<unknown>;
 }

@@ -17,6 +17,7 @@ import {
   shownOf,
   showTool,
 } from './disclosure.ts';
+import { reportsProblems } from './query-problems.ts';
 import { mayCallInChat, readRegistry } from './registry.ts';
 import type { ToolEnvironment, ToolSpec } from './tool-spec.ts';
 import { Waiting, type Tool } from './tool.ts';
@@ -118,6 +119,7 @@ function bind(environment: ToolEnvironment, caller: Caller, spec: ToolSpec): Too
   return {
     name: spec.name,
     changes: spec.effect === 'changes',
+    reportsProblems: reportsProblems(spec),
     description: spec.description,
     input: spec.input,
     async run(input, { signal, callId, showCard, parent }) {

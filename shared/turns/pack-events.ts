@@ -1,6 +1,7 @@
-import { head } from '../context/clip.ts';
+import { head, oneLine } from '../context/clip.ts';
 import type { TurnEvent } from '../protocol/events.ts';
 import { MAX_FRAME_BYTES } from '../protocol/limits.ts';
+import { MAX_PROBLEM_LENGTH, MAX_PROBLEMS, type Problem } from '../protocol/problems.ts';
 
 /** Leaves room in a frame for its envelope. */
 export const ENTRY_BYTES = MAX_FRAME_BYTES - 1024;
@@ -11,6 +12,8 @@ const TOOL_DATA = {
   direct: { bytes: 16 * 1024, previewLength: PIECE_LENGTH },
   inStep: { bytes: 4 * 1024, previewLength: 500 },
 };
+/** What an entry has left beside the longest output. */
+const PROBLEMS_BYTES = ENTRY_BYTES - TOOL_DATA.direct.bytes - 1024;
 
 type Owner = { stepId?: string; parentCallId?: string };
 
@@ -66,13 +69,30 @@ function fit(event: TurnEvent): TurnEvent[] {
       const call = { ...event, name: head(event.name, 200) };
       return [needsPreview(call.input, call) ? { ...call, input: preview(call.input, call), truncated: true } : call];
     }
-    case 'tool.result':
+    case 'tool.result': {
+      const result = event.problems ? { ...event, problems: fitProblems(event.problems) } : event;
       return [
-        needsPreview(event.output, event) ? { ...event, output: preview(event.output, event), truncated: true } : event,
+        needsPreview(event.output, event)
+          ? { ...result, output: preview(event.output, event), truncated: true }
+          : result,
       ];
+    }
     default:
       return [event];
   }
+}
+
+/** Their limits count characters, and a frame's bytes. So only messages in wide characters are ever shortened. */
+function fitProblems(problems: Problem[]): Problem[] {
+  let fitted = problems;
+  for (let length = MAX_PROBLEM_LENGTH.message; jsonBytes(fitted) > PROBLEMS_BYTES; length -= 50) {
+    fitted = problems.slice(0, MAX_PROBLEMS).map(({ kind, name, message }) => ({
+      kind,
+      name: head(name, MAX_PROBLEM_LENGTH.name),
+      message: oneLine(message, length),
+    }));
+  }
+  return fitted;
 }
 
 function split(text: string): string[] {

@@ -33,3 +33,24 @@ test('packing loses no text or reasoning, and leaves its input alone', async () 
   });
   await fc.assert(property, { seed: 3, numRuns: 100 });
 });
+
+test('problems stay whole beside a preview, and fit a frame beside the longest output in any script', () => {
+  const pack = (unit, output, owner = {}) => {
+    const problems = Array.from({ length: 10 }, () => ({
+      kind: 'relationship',
+      name: unit.repeat(100),
+      message: unit.repeat(500),
+    }));
+    const event = { type: 'tool.result', callId: 'c'.repeat(200), output, isError: false, problems, ...owner };
+    return { problems, packed: packEvents([event])[0][0] };
+  };
+  for (const owner of [{}, { stepId: 'a' }]) {
+    const { problems, packed } = pack('a', 'x'.repeat(20_000), owner);
+    expect(packed).toMatchObject({ truncated: true, problems });
+  }
+  for (const unit of ['あ', '"', '\u0001']) {
+    const { problems, packed } = pack(unit, 'x'.repeat(16 * 1024 - 2));
+    expect(packed.problems.map(({ name }) => name)).toEqual(problems.map(({ name }) => name));
+    expect(Buffer.byteLength(JSON.stringify(packed))).toBeLessThan(31 * 1024);
+  }
+});

@@ -1,5 +1,5 @@
 import { lazy } from 'react';
-import type { ToolPart } from '../reply/blocks.ts';
+import type { ToolPart } from '../../shared/protocol/messages.ts';
 import { LazyPart } from '../ui/lazy-part.tsx';
 import { ErrorNotice } from '../ui/notice.tsx';
 import { ConfirmationCard } from './confirmation-card.tsx';

@@ -4,6 +4,7 @@ import type { ChartSpec } from '../../shared/protocol/panels.ts';
 import type { Rows } from '../../shared/protocol/queries.ts';
 import { CodeBlock } from '../markdown/code-block.tsx';
 import { breakClauses } from '../markdown/cypher-tokens.ts';
+import { Problems } from '../results/problems.tsx';
 import { ResultTable } from '../results/result-table.tsx';
 import { ResultViewer } from '../results/result-viewer.tsx';
 import { IconButton } from '../ui/button.tsx';
@@ -60,6 +61,7 @@ export const Chart = memo(({ spec, result, problem, note }: ChartProps) => {
       {problem ?? (
         <Suspense fallback={skeleton}>{result ? <Drawn spec={spec} result={result} note={note} /> : skeleton}</Suspense>
       )}
+      <Problems problems={result?.problems} className="mt-3" />
       {open && (
         <Modal title={title} place="wide" onClose={() => setOpen(false)}>
           <IconButton label="Close" icon={X} onClick={() => setOpen(false)} className="absolute top-3 right-3" />

@@ -1,9 +1,11 @@
 import { ChevronRight } from 'lucide-react';
 import { memo } from 'react';
 import { hasCards, isAsking } from '../../shared/protocol/cards.ts';
+import { unmendedProblems } from '../../shared/protocol/mending/unmended-problems.ts';
 import type { StepView } from '../../shared/protocol/messages.ts';
 import { CallCard } from '../cards/call-card.tsx';
 import { costLabel } from '../cost/cost-label.ts';
+import { ProblemBadge } from '../results/problems.tsx';
 import { toolLook } from '../tools/tool-look.ts';
 import { plural } from '../ui/plural.ts';
 import { countAttempts } from './step-rows.ts';
@@ -66,6 +68,7 @@ export const StepItem = memo(({ chatId, turnId, step, number, inputs, open, onTo
           )}
         </span>
         <span className="flex max-w-2/5 shrink-0 gap-x-3 text-xs leading-5 tabular-nums *:truncate max-sm:flex-col max-sm:items-end">
+          {status !== 'running' && <ProblemBadge problems={unmendedProblems(step.parts)} />}
           <span className="max-w-full empty:hidden">{noteOn(step)}</span>
           {usage && usage.llmCalls > 0 && <span>{costLabel(usage)}</span>}
         </span>

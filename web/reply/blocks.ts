@@ -1,6 +1,5 @@
 import type { Part, PlanPart } from '../../shared/protocol/messages.ts';
 
-export type ToolPart = Extract<Part, { type: 'tool' }>;
 /** Reasoning or a tool call, with the turn that it belongs to. */
 export type Detail = { turnId: string; part: Exclude<Part, { type: 'text' | 'plan' }> };
 export type Block =

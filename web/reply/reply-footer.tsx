@@ -1,6 +1,7 @@
 import { RefreshCw, RotateCcw, StepForward } from 'lucide-react';
 import type { Usage } from '../../shared/protocol/events.ts';
 import type { Reply } from '../../shared/protocol/messages.ts';
+import type { Problem } from '../../shared/protocol/problems.ts';
 import { CostButton } from '../cost/cost-button.tsx';
 import { copiedAnswer } from '../dashboards/copied-answer.ts';
 import { planOf } from '../plan/progress.ts';
@@ -23,7 +24,8 @@ interface ReplyFooterProps {
   chatId: string;
   reply: Reply;
   text: string;
-  /** Of every turn that wrote the reply. */
+  /** These two are of every turn that wrote the reply. */
+  problems: Problem[];
   usage: Usage | undefined;
   createdAt: string | undefined;
   actions: ReplyActions;
@@ -31,7 +33,7 @@ interface ReplyFooterProps {
 
 const BADGE = 'ml-1 rounded-full px-2 py-0.5 text-xs font-medium whitespace-nowrap';
 
-export function ReplyFooter({ chatId, reply, text, usage, createdAt, actions }: ReplyFooterProps) {
+export function ReplyFooter({ chatId, reply, text, problems, usage, createdAt, actions }: ReplyFooterProps) {
   const session = useSession();
   const { ending, scripted, model } = reply;
   const { badge, reason } = shortfallOf(ending, planOf(reply));
@@ -57,7 +59,7 @@ export function ReplyFooter({ chatId, reply, text, usage, createdAt, actions }: 
         </div>
       )}
       <div className="group -ml-2 flex flex-wrap items-center first:-mt-2">
-        {text && <CopyButton label="Copy reply" text={() => copiedAnswer(session, chatId, text)} />}
+        {text && <CopyButton label="Copy reply" text={() => copiedAnswer(session, chatId, text, problems)} />}
         {actions.regenerate && (
           <IconButton
             label="Regenerate in a new chat"

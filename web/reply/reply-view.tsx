@@ -5,6 +5,7 @@ import { ContinueChat } from '../cards/continue-chat.tsx';
 import type { Segment } from '../chat/exchanges.ts';
 import { sumUsage } from '../cost/sum-usage.ts';
 import { Answer } from '../dashboards/answer.tsx';
+import { Problems } from '../results/problems.tsx';
 import { useStore } from '../session/store.ts';
 import { LazyPart } from '../ui/lazy-part.tsx';
 import { Notice } from '../ui/notice.tsx';
@@ -31,6 +32,7 @@ export function ReplyView({ chatId, segments, actions }: ReplyViewProps) {
   const reply = progress?.reply ?? replyOf(last);
   const streaming = !last.saved && !reply.ending;
   const blocks = toBlocks(segments.map((segment) => ({ turnId: segment.turnId, parts: replyOf(segment).parts })));
+  const problems = segments.flatMap((segment) => replyOf(segment).problems ?? []);
   return (
     <article aria-label="Reply" aria-busy={streaming && !reply.paused} className="space-y-4">
       {reply.notices?.map((message) => (
@@ -56,6 +58,7 @@ export function ReplyView({ chatId, segments, actions }: ReplyViewProps) {
           />
         );
       })}
+      <Problems of="answer" problems={problems} />
       {streaming && reply.paused && !isAsking(reply) && <ContinueChat chatId={chatId} turnId={last.turnId} />}
       {streaming ? (
         !reply.paused && (
@@ -68,6 +71,7 @@ export function ReplyView({ chatId, segments, actions }: ReplyViewProps) {
           chatId={chatId}
           reply={reply}
           text={blocks.flatMap((block) => (block.type === 'text' ? block.text.trim() : [])).join('\n\n')}
+          problems={problems}
           usage={sumUsage(segments.map((segment) => replyOf(segment).usage))}
           createdAt={last.saved?.createdAt}
           actions={actions}

@@ -8,6 +8,7 @@ import { download } from '../ui/download.ts';
 import { Notice } from '../ui/notice.tsx';
 import { plural } from '../ui/plural.ts';
 import { csvName, toCsv } from './csv.ts';
+import { Problems } from './problems.tsx';
 import { ResultTable } from './result-table.tsx';
 
 const VIEWS = [
@@ -15,8 +16,21 @@ const VIEWS = [
   { name: 'Graph', icon: Waypoints },
 ];
 
-/** A whole result: a table that sorts and downloads, and a graph when it holds nodes. */
-export function ResultViewer({ title, result }: { title: string; result: Rows }) {
+interface ResultViewerProps {
+  title: string;
+  result: Rows;
+  hidesProblems?: boolean;
+}
+
+/** A whole result: its problems, a table that sorts and downloads, and a graph when it holds nodes. */
+export const ResultViewer = ({ title, result, hidesProblems }: ResultViewerProps) => (
+  <>
+    {!hidesProblems && <Problems problems={result.problems} />}
+    <RowsView title={title} result={result} />
+  </>
+);
+
+function RowsView({ title, result }: ResultViewerProps) {
   const [view, setView] = useState('Table');
   const graph = useMemo(() => graphIn(result), [result]);
   const { rows, truncated, warnings = [] } = result;

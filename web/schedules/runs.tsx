@@ -61,7 +61,9 @@ export function RunList({ route, item: { id, lastRun }, pathOf }: RunListProps) 
             title={exactTime(run.startedAt)}
             to={run.turnId && pathOf?.(run)}
             badges={<RunBadge run={run} />}
-            detail={run.reason ?? run.summary?.replace(MARKS, '')}
+            detail={
+              run.reason ?? (run.summary ?? run.problems?.map(({ message }) => message).join(' '))?.replace(MARKS, '')
+            }
             aside={runFigures(run)}
           />
         )}

@@ -2,6 +2,7 @@ import type { Run, ScheduleStatus } from '../../shared/protocol/schedules.ts';
 import type { Trigger } from '../../shared/protocol/triggers.ts';
 import { Badge, DisabledBadge, Section, Warning, type BadgeTone } from '../page/parts.tsx';
 import { exactTime, When } from '../page/when.tsx';
+import { ProblemBadge } from '../results/problems.tsx';
 import { describeTrigger } from './describe-trigger.ts';
 import { NextRuns } from './next-runs.tsx';
 
@@ -25,9 +26,16 @@ const OUTCOMES: Record<NonNullable<Run['outcome']> | Run['status'], [string, Bad
   failure: ['Failed', 'danger'],
 };
 
-export function RunBadge({ run: { outcome, status }, last }: { run: Run; last?: boolean }) {
+export function RunBadge({ run: { outcome, status, problems }, last }: { run: Run; last?: boolean }) {
   const [label, tone] = OUTCOMES[outcome ?? status];
-  return <Badge tone={tone}>{last && status !== 'running' ? `Last run: ${label.toLowerCase()}` : label}</Badge>;
+  return (
+    <>
+      <Badge tone={problems && tone === 'good' ? 'plain' : tone}>
+        {last && status !== 'running' ? `Last run: ${label.toLowerCase()}` : label}
+      </Badge>
+      <ProblemBadge problems={problems} />
+    </>
+  );
 }
 
 export const StatusBadges = ({ summary }: { summary: Timed }) => (

@@ -1,7 +1,7 @@
+import type { ToolPart } from '../../shared/protocol/messages.ts';
 import { queryOutputSchema } from '../../shared/protocol/queries.ts';
 import { isRecord } from '../../shared/protocol/values.ts';
 import { DELEGATE_TOOL, type FileRef } from '../../shared/protocol/workspace.ts';
-import type { ToolPart } from '../reply/blocks.ts';
 
 export interface Section {
   title: string;

@@ -2,13 +2,16 @@ import { useQuery } from '@tanstack/react-query';
 import { LoaderCircle } from 'lucide-react';
 import { lazy, memo } from 'react';
 import { isAsking } from '../../shared/protocol/cards.ts';
+import { unmendedProblems } from '../../shared/protocol/mending/unmended-problems.ts';
+import type { ToolPart } from '../../shared/protocol/messages.ts';
+import { VALIDATE_TOOL } from '../../shared/protocol/problems.ts';
 import { queryOutputSchema } from '../../shared/protocol/queries.ts';
 import { isRecord, toText } from '../../shared/protocol/values.ts';
 import { CallCard } from '../cards/call-card.tsx';
 import { FileLinks } from '../files/file-links.tsx';
 import { CodeBlock } from '../markdown/code-block.tsx';
 import { breakClauses } from '../markdown/cypher-tokens.ts';
-import type { ToolPart } from '../reply/blocks.ts';
+import { ProblemBadge, Problems } from '../results/problems.tsx';
 import { useSession } from '../session/session.ts';
 import { Button } from '../ui/button.tsx';
 import { startOf } from '../ui/cut-text.ts';
@@ -52,9 +55,16 @@ export const ToolCard = memo((props: ToolCardProps) => {
         title={title}
         hint={startOf(cypherOf(part) ?? toSandboxCall(part)?.given[0]?.text ?? '', 200)}
         status={
-          isHeld ? 'Not run' : part.result?.isError ? <span className="text-danger">Failed</span> : summaryOf(part)
+          <span className="flex items-center gap-2">
+            <ProblemBadge problems={part.calls ? unmendedProblems(part.calls) : part.problems} />
+            {isHeld ? 'Not run' : part.result?.isError ? <span className="text-danger">Failed</span> : summaryOf(part)}
+          </span>
         }
       >
+        <Problems
+          problems={part.problems}
+          heading={part.name === VALIDATE_TOOL ? 'The query does not fit the graph.' : undefined}
+        />
         {part.truncated && part.result ? <WholeCall {...props} /> : <Call {...props} />}
       </Disclosure>
       <FileLinks chatId={chatId} files={filesMadeBy(part)} className="p-2" />

@@ -16,6 +16,8 @@ reports come with it as material. Write the answer from those: you cannot query 
 shared findings once. Where two reports disagree, say so.
 - If a step failed or hit a limit, or steps or items were left out, say near the start that the answer is partial and what \
 it does not cover. Never let a gap read as "nothing found".
+- A step with unmended problems ran a query that does not fit the graph, whatever its report says. Say which part of the \
+answer may be wrong and why, and never present that query's empty result or zero as "none".
 - A failed step may come with raw results of its calls. Use what they plainly show, and say that it was not checked.`;
 
 export const synthesizerPrompt = (settings: Settings): string =>

@@ -1,6 +1,7 @@
 import { ApiError } from '../errors.ts';
 import type { Message } from '../messages.ts';
 import { columnsOf } from '../panels.ts';
+import { faultsAsMarkdown } from '../problem-text.ts';
 import type { Rows } from '../queries.ts';
 import { toLabel } from '../values.ts';
 import { inOrder, readDashboard, type Binding, type Element } from './read-dashboard.ts';
@@ -41,7 +42,8 @@ async function elementText(element: Element, load: LoadResult): Promise<string> 
   if (element.type === 'problem') return escaped(element.props.message);
   if (element.type !== 'chart') return element.props.title ? `### ${escaped(element.props.title)}` : '';
   try {
-    return chartText(element.props, await load(element.props.ref));
+    const result = await load(element.props.ref);
+    return [chartText(element.props, result), faultsAsMarkdown('result', result.problems)].filter(Boolean).join('\n\n');
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     return escaped(`“${element.props.chart.title}” is not shown. ${error.message}`);

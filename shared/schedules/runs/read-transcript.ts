@@ -1,3 +1,4 @@
+import type { Actor } from '../../auth/principal.ts';
 import { readChat } from '../../chats/chat-item.ts';
 import { readHistory } from '../../chats/history.ts';
 import { readToolCall } from '../../chats/tool-calls.ts';
@@ -5,20 +6,27 @@ import { readableMessage } from '../../protocol/dashboards/readable-answer.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
 import { describeRun, type RunItem } from './run-item.ts';
+import { callShownTo, messageShownTo } from './run-problems.ts';
 import { chatOf, resultsOf, settleRun } from './settle-run.ts';
 
-export async function readTranscript(runtime: Runtime, stored: RunItem, dashboards: 'tables' | 'specs' = 'tables') {
+export async function readTranscript(
+  runtime: Runtime,
+  reader: Actor,
+  stored: RunItem,
+  dashboards: 'tables' | 'specs' = 'tables',
+) {
   const { table } = runtime;
   const run = await settleRun(runtime, stored);
   const history = run.turnId ? await readHistory(table, await readChat(table, chatOf(run)), { limit: 2 }) : undefined;
-  if (dashboards === 'specs') return { ...describeRun(run), messages: history?.messages ?? [] };
+  const shown = (history?.messages ?? []).map((message) => messageShownTo(reader, message));
+  if (dashboards === 'specs') return { ...describeRun(run), messages: shown };
   const load = resultsOf(table, run);
-  const messages = await Promise.all((history?.messages ?? []).map((message) => readableMessage(message, load)));
+  const messages = await Promise.all(shown.map((message) => readableMessage(message, load)));
   return { ...describeRun(run), messages };
 }
 
-export async function readRunCall(runtime: Runtime, stored: RunItem, callId: string) {
+export async function readRunCall(runtime: Runtime, reader: Actor, stored: RunItem, callId: string) {
   const run = await settleRun(runtime, stored);
   if (!run.turnId) throw new ApiError('NOT_FOUND', 'This run has no transcript.');
-  return readToolCall(runtime.table, { ...chatOf(run), turnId: run.turnId }, callId);
+  return callShownTo(reader, await readToolCall(runtime.table, { ...chatOf(run), turnId: run.turnId }, callId));
 }

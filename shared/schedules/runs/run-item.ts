@@ -25,7 +25,10 @@ export interface RunItem extends Run, RunKey {
 
 /** Which run: every delivery of a firing has the same, also from another of its trigger's expressions. */
 export type Occasion = Pick<Run, 'id' | 'cause' | 'dueAt'>;
-export type RunEnd = Pick<Run, 'outcome' | 'reason' | 'endedAt' | 'turnId' | 'summary' | 'usage' | 'rowCount'>;
+export type RunEnd = Pick<
+  Run,
+  'outcome' | 'reason' | 'endedAt' | 'turnId' | 'summary' | 'usage' | 'rowCount' | 'problems'
+>;
 
 const stamp = (iso: string) => iso.replace(/\D/g, '');
 

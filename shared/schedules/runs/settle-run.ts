@@ -4,6 +4,7 @@ import { readKeptResult } from '../../chats/kept-results.ts';
 import { excerpt, oneLine } from '../../context/clip.ts';
 import { loadingOnce, readableAnswer } from '../../protocol/dashboards/readable-answer.ts';
 import { spendSchema } from '../../protocol/events.ts';
+import { problemsShownTo } from '../../protocol/problems.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
 import { expr } from '../../store/expression.ts';
 import { keys, type ChatKey } from '../../store/keys.ts';
@@ -13,6 +14,7 @@ import { readRefusal } from '../../turns/unattended.ts';
 import { sourceKeys, take } from '../source.ts';
 import { endRun, type RunItem } from './run-item.ts';
 import type { PreviousAnswer } from './run-note.ts';
+import { problemsOfRun } from './run-problems.ts';
 
 const SUMMARY_LENGTH = 300;
 /** About 4,000 tokens, which every run pays for. */
@@ -21,7 +23,8 @@ const PREVIOUS_ANSWER_LENGTH = 16_000;
 export const chatOf = ({ user, chatId }: RunItem): ChatKey => ({ userId: user!.id, chatId: chatId! });
 
 /** A run is read in mail, in events and by others than its owner, so its dashboards become tables. */
-export const resultsOf = (table: Table, run: RunItem) => loadingOnce((ref) => readKeptResult(table, chatOf(run), ref));
+export const resultsOf = (table: Table, run: RunItem) =>
+  loadingOnce(async (ref) => problemsShownTo({ permissions: [] }, await readKeptResult(table, chatOf(run), ref)));
 
 export async function readRunExchange(table: Table, run: RunItem) {
   const [exchange] = await take(readExchanges(table, chatOf(run), 1, 1), 1);
@@ -61,6 +64,7 @@ export async function copyFromChat(runtime: Runtime, run: RunItem): Promise<RunI
     endedAt: answeredAt,
     reason: error?.message ?? refusal ?? (status === 'stopped' ? 'The run was stopped.' : undefined),
     summary: oneLine(reply.text, SUMMARY_LENGTH),
+    problems: problemsOfRun(reply.problems),
     usage: reply.usage && spendSchema.parse(reply.usage),
   });
 }
