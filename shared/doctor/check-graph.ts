@@ -7,7 +7,7 @@ import type { Secrets } from '../settings/secrets.ts';
 import { ToolError } from '../tools/tool.ts';
 import { storeIt } from './check-secrets.ts';
 
-const COUNT = { query: 'MATCH (n) RETURN count(n) AS nodes' };
+const COUNT = 'MATCH (n) RETURN count(n) AS nodes';
 
 const REACH =
   'Check NEO4J_URI, whose scheme says whether to use TLS (neo4j+s://). A private Neo4j needs the `vpc` prop, and must let the functions in.';
@@ -25,8 +25,7 @@ export async function checkGraph(
   }
   const failed = (detail: string, fix: string): Check => ({ name, status: 'failed', detail, fix });
   try {
-    const { rows } = await graph.query(COUNT, { maxRows: 1, maxBytes: 10_000 }, signal);
-    const nodes = Number(rows[0]?.nodes);
+    const { nodes } = (await graph.select(signal)<{ nodes: number }>(COUNT))[0]!;
     if (nodes > 0)
       return { name, status: 'ok', detail: `Neo4j answered, and holds ${nodes.toLocaleString('en')} nodes.` };
     const fix = 'Check NEO4J_DATABASE, and what NEO4J_USER may read.';

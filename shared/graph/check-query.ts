@@ -1,3 +1,4 @@
+import type { ParserRuleContext } from 'antlr4ng';
 import type { Plan, Transaction } from 'neo4j-driver';
 import type { GraphConnection } from './graph-connection.ts';
 import { InvalidQuery } from './graph-errors.ts';
@@ -11,6 +12,7 @@ export interface QueryRequest {
 
 export interface CheckedQuery {
   tx: Transaction;
+  tree: ParserRuleContext;
   parameters: Record<string, unknown>;
   plan: Plan | false;
   columns: string[];
@@ -36,7 +38,7 @@ export async function withCheckedQuery<Result>(
 ): Promise<Result> {
   // The parser takes a while to load, and a turn that runs no query should not wait for it.
   const { guardQuery } = await import('./guard/guard-query.ts');
-  const { errors, askNeo4j } = guardQuery(query, alsoAllowed);
+  const { errors, askNeo4j, tree } = guardQuery(query, alsoAllowed);
   if (errors.length > 0 && !askNeo4j) throw new InvalidQuery(errors);
   const parameters = toParameters(params ?? {});
 
@@ -53,6 +55,7 @@ export async function withCheckedQuery<Result>(
     const columns = await explained.keys();
     return run({
       tx,
+      tree: tree!,
       parameters,
       plan: summary.plan,
       columns,

@@ -1,20 +1,24 @@
+import type { Problem } from '../protocol/problems.ts';
 import type { Settings } from '../settings/schema.ts';
 import type { Secrets } from '../settings/secrets.ts';
 import { logger } from '../telemetry/logger.ts';
 import { ToolError, type ResultLimits } from '../tools/tool.ts';
 import type { CatalogReader, Patience } from './catalog/catalog-reader.ts';
 import type { Catalog } from './catalog/catalog.ts';
-import { withCheckedQuery, type QueryRequest } from './check-query.ts';
-import { collectRows } from './collect-rows.ts';
+import { withCheckedQuery, type CheckedQuery, type QueryRequest } from './check-query.ts';
+import { collectRows, type QueryResult } from './collect-rows.ts';
 import { describePlan } from './describe-plan.ts';
 import { GraphConnection } from './graph-connection.ts';
 import { InvalidQuery, NO_GRAPH } from './graph-errors.ts';
+import type { QueryCheck } from './problems/query-check.ts';
+import { withRemarks } from './problems/with-remarks.ts';
+import { selectFrom } from './select.ts';
 
 export type Graph = ReturnType<typeof createGraph>;
 
 export type QueryShape = { parameters: string[]; columns: string[] };
 
-export type Validation = { valid: boolean; errors: string[]; warnings?: string[] };
+export type Validation = { valid: boolean; errors: string[]; warnings?: string[]; problems?: Problem[] };
 
 const INSTEAD = 'Use graph__query instead: CALL db.labels(), CALL db.relationshipTypes(), and keys(n) of a few nodes.';
 
@@ -30,6 +34,9 @@ export function createGraph(
   const graph = new GraphConnection(settings, getSecrets);
   const access = (signal: AbortSignal) => ({ graph, alsoAllowed: settings.QUERY_VALIDATOR_ALLOWED_PROCEDURES, signal });
 
+  const contradict = () =>
+    catalogs.contradict().catch((error: unknown) => logger.warn('A new catalog could not be asked for', { error }));
+
   /** For work that can do without. */
   async function catalog(signal: AbortSignal, patience: Patience): Promise<Catalog | undefined> {
     if (!settings.NEO4J_URI) return undefined;
@@ -42,8 +49,36 @@ export function createGraph(
     }
   }
 
+  /** Runs `work` with the query's check going on beside it. The check ends with the work if that fails. */
+  async function checking<Result>(
+    request: QueryRequest,
+    signal: AbortSignal,
+    maxRows: number | undefined,
+    work: (checked: CheckedQuery) => Result | Promise<Result>,
+  ): Promise<[Result, QueryCheck]> {
+    // It comes with the parser, for which a turn that runs no query should not wait.
+    const { QueryCheck } = await import('./problems/query-check.ts');
+    const failed = new AbortController();
+    const own = AbortSignal.any([signal, failed.signal]);
+    const reach = { connection: graph, signal: own, catalog: () => catalog(own, 'check'), contradict };
+    let check: QueryCheck | undefined;
+    try {
+      const result = await withCheckedQuery({ ...access(signal), maxRows }, request, (checked) => {
+        check ??= new QueryCheck(reach, checked.tree, request.params ?? {});
+        return work(checked);
+      });
+      return [result, check!];
+    } catch (error) {
+      failed.abort();
+      throw error;
+    }
+  }
+
   return {
     catalog,
+
+    /** For a query that Sextant wrote itself, which is neither guarded nor checked. */
+    select: (signal: AbortSignal) => selectFrom(graph, signal),
 
     /** The catalog, for someone who has asked for it. */
     async schema(signal: AbortSignal): Promise<Catalog> {
@@ -53,18 +88,24 @@ export function createGraph(
       return found;
     },
 
-    query: (request: QueryRequest, limits: ResultLimits, signal: AbortSignal) =>
-      withCheckedQuery({ ...access(signal), maxRows: limits.maxRows }, request, ({ tx, parameters, warnings }) =>
+    async query(request: QueryRequest, limits: ResultLimits, signal: AbortSignal): Promise<QueryResult> {
+      const [result, check] = await checking(request, signal, limits.maxRows, ({ tx, parameters, warnings }) =>
         collectRows(tx.run(request.query, parameters), warnings, limits),
-      ),
+      );
+      return withRemarks(result, await check.remarks(result), limits.maxBytes);
+    },
 
     async validate(request: QueryRequest, signal: AbortSignal): Promise<Validation> {
       try {
-        return await withCheckedQuery(access(signal), request, ({ warnings }) => ({
+        const [notices, check] = await checking(request, signal, undefined, ({ warnings }) => warnings);
+        const { problems, warnings: own } = await check.remarks();
+        const warnings = [...notices, ...own];
+        return {
           valid: true,
           errors: [],
+          ...(problems.length > 0 && { problems }),
           ...(warnings.length > 0 && { warnings }),
-        }));
+        };
       } catch (error) {
         if (error instanceof InvalidQuery) return { valid: false, errors: error.errors };
         throw error;

@@ -23,8 +23,8 @@ export const scheduledQueries = defineResource(scheduledQueriesApi, {
   async checkSave({ body, current }, { graph, signal, user }) {
     if (body.query === current?.body.query && isDeepStrictEqual(body.params, current.body.params)) return;
     requirePermission(user, 'query:execute');
-    const { errors } = await graph.validate(body, signal);
-    if (errors.length > 0) throw new ApiError('VALIDATION_FAILED', `query: ${errors.join(' ')}`);
+    const shape = await graph.inspect(body, signal);
+    if ('errors' in shape) throw new ApiError('VALIDATION_FAILED', `query: ${shape.errors.join(' ')}`);
   },
 });
 

@@ -9,7 +9,9 @@ import { readState, sourceKeys, type Source } from './source.ts';
 /** How many of the watched nodes have each value of `lastupdated`. */
 export type Marks = Record<string, number>;
 
+/** With `MARK_LENGTH`, it keeps the marks within one item. */
 const MAX_MARKS = 1000;
+const MARK_LENGTH = 80;
 /** A save waits no longer for the graph. */
 const FIRST_LOOK_MS = 10_000;
 
@@ -20,7 +22,7 @@ WHERE sync.lastupdated IS NOT NULL
   AND coalesce(toStringOrNull(sync.groupid), '') =~ $groupid
 WITH sync.lastupdated AS updated, count(*) AS nodes
 ORDER BY updated DESC LIMIT ${MAX_MARKS}
-RETURN toStringOrNull(updated) AS mark, nodes`;
+RETURN left(toStringOrNull(updated), ${MARK_LENGTH}) AS mark, nodes`;
 
 /** A Java regular expression, blind to case. Each piece takes its first place and keeps it, so nothing backtracks. */
 function toRegex(pattern: string | undefined): string {
@@ -37,12 +39,8 @@ export async function readMarks(graph: Graph, watch: TriggerOf<'watch'>, signal:
     syncedtype: toRegex(watch.syncedtype),
     groupid: toRegex(watch.groupid),
   };
-  const { rows } = await graph.query(
-    { query: MARKS_QUERY, params },
-    { maxRows: MAX_MARKS, maxBytes: 128 * 1024 },
-    signal,
-  );
-  return Object.fromEntries(rows.map(({ mark, nodes }) => [JSON.stringify(mark), Number(nodes)]));
+  const rows = await graph.select(signal)<{ mark: string | null; nodes: number }>(MARKS_QUERY, params);
+  return Object.fromEntries(rows.map(({ mark, nodes }) => [JSON.stringify(mark), nodes]));
 }
 
 /** The latest value alone would miss a slow sync that ends behind a faster one. A node that is removed is no news. */

@@ -74,6 +74,8 @@ export interface Verdict {
   errors: string[];
   /** The parser could not read the query. It must not run, but EXPLAIN can say what is wrong with it. */
   askNeo4j?: boolean;
+  /** Present when it could. */
+  tree?: ParserRuleContext;
 }
 
 const refuse = (reason: string): Verdict => ({ errors: [reason] });
@@ -90,7 +92,7 @@ function inspect(query: string, alsoAllowed: string[]): Verdict {
   const errors = nodes.flatMap((node) => objection(node, alsoAllowed) ?? []);
   const statements = nodes.filter(({ ruleIndex }) => ruleIndex === Parser.RULE_statementOrCommand);
   if (statements.length > 1) errors.push('Send one statement at a time.');
-  return { errors: [...new Set(errors)].slice(0, 10) };
+  return { errors: [...new Set(errors)].slice(0, 10), tree };
 }
 
 /** Finds what a read transaction would let through: files, URLs, other databases, commands and unknown code. */

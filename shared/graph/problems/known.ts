@@ -1,0 +1,68 @@
+import { isRecord } from '../../protocol/values.ts';
+import { Float } from '../to-parameters.ts';
+import { either, type Subject } from './subject.ts';
+
+export interface PropertyOf {
+  is: 'property';
+  subject: Subject;
+  key: string;
+  /** It stands for an item of the property's list. */
+  isItem?: boolean;
+  /** `coalesce` gives it a default. */
+  hasDefault?: boolean;
+  /** It has been computed with, so only its type is left. */
+  isChanged?: boolean;
+  casing?: 'lower' | 'upper';
+}
+
+/** What is known of an expression without running it. Undefined stands for nothing. */
+export type Known =
+  | Subject
+  | PropertyOf
+  /** It is one of these, from the query's text or its parameters. */
+  | { is: 'constant'; options: unknown[] }
+  /** `key` names the property that it was made from, if any. */
+  | { is: 'typed'; type: string; key?: string }
+  | { is: 'name'; of: 'label' | 'type' }
+  | { is: 'list'; item: Known }
+  | { is: 'map'; entries: Map<string, Known> }
+  | undefined;
+
+export type Scope = ReadonlyMap<string, Known>;
+
+export const isSubject = (known: Known): known is Subject => known?.is === 'nodes' || known?.is === 'relationships';
+
+export const constant = (...options: unknown[]): Known => constantOf(options);
+
+export const constantOf = (options: unknown[]): Known => ({
+  is: 'constant',
+  options: options.map((option) => (option instanceof Float ? option.value : option)),
+});
+
+export const listOf = (item: Known): Known => ({ is: 'list', item });
+
+export function itemOf(list: Known): Known {
+  if (list?.is === 'list') return list.item;
+  if (list?.is === 'constant') return constantOf(list.options.filter(Array.isArray).flat());
+  return list?.is === 'property' && !list.isItem ? { ...list, isItem: true } : undefined;
+}
+
+export const fieldOf = (options: unknown[], key: string): Known =>
+  constantOf(options.filter(isRecord).flatMap((map) => (Object.hasOwn(map, key) ? [map[key]] : [])));
+
+const isNull = (known: Known) => known?.is === 'constant' && known.options.every((option) => option === null);
+const MOST_ALTERNATIVES = 8;
+
+/** What is known of something that is one of these. */
+export function oneOf(alternatives: Known[]): Known {
+  const all = [...new Set(alternatives)].filter((known) => !isNull(known));
+  const [first] = all;
+  if (all.length <= 1) return first;
+  if (all.every((known) => known?.is === 'constant')) return constantOf(all.flatMap(({ options }) => options));
+  if (all.every((known) => known?.is === 'list')) return listOf(oneOf(all.map(({ item }) => item)));
+  if (all.every((known) => known?.is === 'typed' && first?.is === 'typed' && known.type === first.type)) return first;
+  const areAlike = all.every(isSubject) && all.every(({ is }) => is === first?.is);
+  // Alternatives of alternatives would otherwise double the text of a live query at every level.
+  const isSmall = areAlike && all.length <= MOST_ALTERNATIVES && all.every(({ match }) => match('x').length < 1000);
+  return isSmall ? either(all) : undefined;
+}
