@@ -15,12 +15,12 @@ export interface Walk {
 
 export const placeOf = (filters: boolean): Place => ({ filters, whole: {} });
 
-export function readProperty({ uses }: Walk, of: Known, key: string): Known {
+export function readProperty({ uses }: Walk, of: Known, key: string, { filters }: Place): Known {
   if (of?.is === 'constant') return fieldOf(of.options, key);
   if (of?.is === 'map') return of.entries.get(key);
   if (!isSubject(of)) return temporalField(of, key);
   const property = { is: 'property', subject: of, key } as const;
-  uses.properties.push(property);
+  uses.properties.push({ ...property, filters });
   return property;
 }
 
@@ -67,9 +67,9 @@ export function evaluate(walk: Walk, expression: Expression, scope: Scope, place
     case 'variable':
       return scope.get(expression.name);
     case 'property':
-      return readProperty(walk, inner(expression.of), expression.key);
+      return readProperty(walk, inner(expression.of), expression.key, place);
     case 'item':
-      return pick(walk, inner(expression.of), inner(expression.at));
+      return pick(walk, inner(expression.of), inner(expression.at), place);
     case 'slice': {
       expression.bounds.forEach(inner);
       const list = inner(expression.of);
@@ -144,9 +144,9 @@ const isFixed = (known: Known): known is Extract<Known, { is: 'constant' }> =>
   known?.is === 'constant' && known.options.length === 1;
 
 /** `of[at]`. */
-function pick(walk: Walk, of: Known, at: Known): Known {
+function pick(walk: Walk, of: Known, at: Known, place: Place): Known {
   const index = isFixed(at) ? at.options[0] : undefined;
-  if (typeof index === 'string') return readProperty(walk, of, index);
+  if (typeof index === 'string') return readProperty(walk, of, index, place);
   if (of?.is !== 'constant') return itemOf(of);
   if (typeof index !== 'number') return undefined;
   return { is: 'constant', options: of.options.filter(Array.isArray).map((list): unknown => list.at(index) ?? null) };

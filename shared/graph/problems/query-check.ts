@@ -18,13 +18,7 @@ import { toParameters } from '../to-parameters.ts';
 import { confirmSuspects } from './confirm-suspects.ts';
 import { explainEmpty } from './empty/explain-empty.ts';
 import { whatFoundNothing, type Found } from './empty/nothing-in.ts';
-import { hopSuspect } from './suspects/hops.ts';
-import { nameSuspects } from './suspects/names.ts';
-import { coverageSuspects, propertySuspects } from './suspects/properties.ts';
-import type { Suspect } from './suspects/suspect.ts';
-import { typeSuspects } from './suspects/types.ts';
-import { valueSuspects } from './suspects/values.ts';
-import { usesOf } from './walk-query.ts';
+import { suspectsOf } from './suspects-of.ts';
 
 export interface CheckAccess {
   connection: GraphConnection;
@@ -47,18 +41,6 @@ const unchecked = (why: string): Remarks => ({
   problems: [],
   warnings: [`Not checked against the schema: ${why}. A wrong name or direction would just find nothing.`],
 });
-
-function suspectsOf(query: Query, params: Record<string, unknown>, catalog: Catalog): Suspect[] {
-  const uses = usesOf(query, params, catalog);
-  return [
-    ...nameSuspects(catalog, uses),
-    ...uses.missingHops.map((hop) => hopSuspect(catalog, hop)),
-    ...propertySuspects(catalog, uses),
-    ...typeSuspects(uses.comparisons),
-    ...valueSuspects(uses.comparisons),
-    ...coverageSuspects(uses),
-  ];
-}
 
 /** Faults come first. One on a name makes an explanation of the same name redundant. */
 function tidy(all: Problem[]): Problem[] {

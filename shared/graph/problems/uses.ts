@@ -30,7 +30,7 @@ export class Uses {
   readonly missingHops: Hop[] = [];
   /** Hops by a type that it does not have. */
   readonly unknownHops: Hop[] = [];
-  readonly properties: PropertyOf[] = [];
+  readonly properties: (PropertyOf & Pick<Place, 'filters'>)[] = [];
   readonly comparisons: Comparison[] = [];
   /** Properties whose absence the query asks about. */
   readonly wantedNull: PropertyOf[] = [];

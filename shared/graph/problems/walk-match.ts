@@ -132,7 +132,7 @@ class MatchWalk {
   #compareProperties(element: Element): void {
     for (const [key, value] of element.properties) {
       const place = placeOf(true);
-      const left = readProperty(this.#walk, this.#get(element), key);
+      const left = readProperty(this.#walk, this.#get(element), key, place);
       const right = evaluate(this.#walk, value, this.#scope, place);
       this.#walk.uses.comparisons.push({ ...place, operator: '=', left, right });
     }

@@ -4,8 +4,8 @@ import { mergeProperties } from '../../catalog/merge-properties.ts';
 import { asName } from '../../cypher-text.ts';
 import { nearNames } from '../../near-names.ts';
 import type { PropertyOf } from '../known.ts';
-import { factsOf, nameOfShapes } from '../subject.ts';
-import type { Uses } from '../uses.ts';
+import { factsOf, nameOfShapes, nodesWith } from '../subject.ts';
+import type { Comparison, Uses } from '../uses.ts';
 import { code, figure, listed, sentences } from '../wording.ts';
 import { idOf, plural, unlessMatched, type Finding, type Suspect } from './suspect.ts';
 
@@ -44,14 +44,28 @@ function missing(catalog: Catalog, property: PropertyOf): Finding {
 
 const distinct = (all: PropertyOf[]) => [...new Map(all.map((property) => [idOf(property), property])).values()];
 
-export const propertySuspects = (catalog: Catalog, { properties }: Uses): Suspect[] =>
-  distinct(properties)
+const filteredIn = (comparisons: Comparison[]) =>
+  comparisons
+    .flatMap(({ filters, left, right }) => (filters ? [left, right] : []))
+    .filter((known) => known?.is === 'property');
+
+/** `RETURN x.name` is how one asks what a node with no label is. That loses no rows, so any node's property will do. */
+export function propertySuspects(catalog: Catalog, { properties, comparisons }: Uses): Suspect[] {
+  const anyNodes = nodesWith(catalog);
+  const read = properties.map((property) => {
+    const { subject, filters } = property;
+    return !filters && subject.is === 'nodes' && subject.reachedBy.length > 0
+      ? { ...property, subject: anyNodes }
+      : property;
+  });
+  return distinct([...read, ...filteredIn(comparisons)])
     .filter(({ subject, key }) => !factsOf(subject, key))
     .map((property) =>
       unlessMatched(`${property.subject.match('x')} WITH x WHERE x.${asName(property.key)} IS NOT NULL`, () => [
         missing(catalog, property),
       ]),
     );
+}
 
 function mostlyNull({ subject, key }: PropertyOf, { total, set }: { total: number; set: number }): Finding[] {
   if (set === 0 || set >= total / 2) return [];
@@ -62,10 +76,9 @@ function mostlyNull({ subject, key }: PropertyOf, { total, set }: { total: numbe
 /** A query that gives a property a default, or asks where it is null, has thought of the rest. */
 export function coverageSuspects({ comparisons, wantedNull }: Uses): Suspect[] {
   const handled = new Set(wantedNull.map(idOf));
-  const filtered = comparisons
-    .flatMap(({ filters, left, right }) => (filters ? [left, right] : []))
-    .filter((known) => known?.is === 'property')
-    .filter((property) => !property.hasDefault && property.subject.name !== '' && !handled.has(idOf(property)));
+  const filtered = filteredIn(comparisons).filter(
+    (property) => !property.hasDefault && property.subject.name !== '' && !handled.has(idOf(property)),
+  );
   return distinct(filtered).flatMap((property) => {
     const { subject, key } = property;
     const expected = mostlyNull(property, { total: countOf(subject.owners), set: factsOf(subject, key)?.count ?? 0 });
