@@ -5,9 +5,12 @@ import { expr } from '../store/expression.ts';
 import { collectionPartition, expiry, keys } from '../store/keys.ts';
 import type { Key, Table } from '../store/table.ts';
 import { scopeOf, type ConfirmationItem } from './confirmation.ts';
+import { packConfirmation, unpackConfirmation, type StoredConfirmation } from './stored-confirmation.ts';
 
 /** After its last moment, so that its page can still say what became of it. */
 const KEEP_MS = 86_400_000;
+
+const unpacked = (stored: StoredConfirmation | undefined) => stored && unpackConfirmation(stored);
 
 /** One user's confirmations. Every change is one conditional write, so of two that race one wins. */
 export class ConfirmationStore {
@@ -20,7 +23,7 @@ export class ConfirmationStore {
   }
 
   get(id: string): Promise<ConfirmationItem | undefined> {
-    return this.#table.get(this.#key(id));
+    return this.#table.get<StoredConfirmation>(this.#key(id)).then(unpacked);
   }
 
   async getAll(ids: string[]): Promise<ConfirmationItem[]> {
@@ -30,11 +33,18 @@ export class ConfirmationStore {
   /** Those of one session, or all. */
   list(scope = ''): Promise<(ConfirmationItem & Key)[]> {
     const where = expr`#pk = ${this.#partition} AND begins_with(#sk, ${this.#key(scope).sk})`;
-    return Array.fromAsync(this.#table.query<ConfirmationItem>({ where }));
+    return Array.fromAsync(this.#table.query<StoredConfirmation>({ where }), (stored) => ({
+      ...unpackConfirmation(stored),
+      ...this.#key(stored.id),
+    }));
   }
 
-  async create(item: ConfirmationItem): Promise<void> {
-    await this.#table.create(this.#key(item.id), { ...item, expiresAt: expiry(item.until + KEEP_MS) });
+  /** Resolves to false when it is too large to keep. */
+  async create(item: ConfirmationItem): Promise<boolean> {
+    const stored = packConfirmation(item);
+    if (!stored) return false;
+    await this.#table.create(this.#key(item.id), { ...stored, expiresAt: expiry(item.until + KEEP_MS) });
+    return true;
   }
 
   /** Resolves to nothing when it has expired, or is no longer as it was read. */
@@ -44,21 +54,25 @@ export class ConfirmationStore {
     ttlMs: number,
   ): Promise<ConfirmationItem | undefined> {
     const now = Date.now();
-    return this.#table.update(
-      this.#key(id),
-      expr`SET #status = ${status}, #decision = ${{ action: status, at: now }}, #until = ${now + ttlMs}, #expiresAt = ${expiry(now + ttlMs + KEEP_MS)}`,
-      expr`#status = ${before} AND #until > ${now}`,
-    );
+    return this.#table
+      .update<StoredConfirmation>(
+        this.#key(id),
+        expr`SET #status = ${status}, #decision = ${{ action: status, at: now }}, #until = ${now + ttlMs}, #expiresAt = ${expiry(now + ttlMs + KEEP_MS)}`,
+        expr`#status = ${before} AND #until > ${now}`,
+      )
+      .then(unpacked);
   }
 
   /** An approval is used once. The token lets the SDK repeat a claim whose answer was lost. */
   claim(id: string): Promise<ConfirmationItem | undefined> {
     const [now, token] = [Date.now(), randomUUID()];
-    return this.#table.update(
-      this.#key(id),
-      expr`SET #ranAt = ${now}, #claim = ${token}`,
-      expr`#status = ${'approved'} AND #until > ${now} AND (attribute_not_exists(#claim) OR #claim = ${token})`,
-    );
+    return this.#table
+      .update<StoredConfirmation>(
+        this.#key(id),
+        expr`SET #ranAt = ${now}, #claim = ${token}`,
+        expr`#status = ${'approved'} AND #until > ${now} AND (attribute_not_exists(#claim) OR #claim = ${token})`,
+      )
+      .then(unpacked);
   }
 
   /** Leaves one that was denied, has run or has expired. */

@@ -26,9 +26,6 @@ export interface GatedCall {
   showCard?: (card: Card) => void;
 }
 
-/** Arguments and change together, within one item. */
-const MAX_BYTES = 380 * 1024;
-
 /**
  * Resolves to nothing when a changing call may run now, once, and otherwise to the confirmation that it waits for.
  * A refusal is a `ToolError`. Nothing runs before its audit entry is stored.
@@ -76,8 +73,6 @@ export async function passGate(
   );
 
   if (ruling.do === 'ask') {
-    if (Buffer.byteLength(change + args) > MAX_BYTES)
-      throw new ToolError('Not run: the change is too large to show for approval.');
     const until = now + settings.ACTION_CONFIRMATION_TTL_SECONDS * 1000;
     const item: ConfirmationItem = {
       id,
@@ -90,7 +85,7 @@ export async function passGate(
       createdAt: now,
       until,
     };
-    await store.create(item);
+    if (!(await store.create(item))) throw new ToolError('Not run: the change is too large to show for approval.');
     showCard?.(cardOf(item));
     return describeConfirmation(item);
   }

@@ -1,7 +1,6 @@
 import { z } from 'zod';
+import { MAX_CYPHER_LENGTH } from './limits.ts';
 import { problemSchema } from './problems.ts';
-
-const MAX_CYPHER_LENGTH = 20_000;
 
 /** The same text, however an editor saved it. */
 export const plainLines = (text: string): string => text.replace(/^\uFEFF/, '').replaceAll(/\r\n?/g, '\n');
@@ -11,7 +10,7 @@ export const cypherSchema = z
   .string('expected a Cypher query')
   .overwrite((text) => plainLines(text).trim())
   .min(1, 'must not be blank')
-  .max(MAX_CYPHER_LENGTH)
+  .max(MAX_CYPHER_LENGTH, `must be at most ${MAX_CYPHER_LENGTH} characters`)
   .describe('One read-only Cypher statement.');
 
 export const queryResultSchema = z.object({

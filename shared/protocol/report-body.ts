@@ -1,5 +1,5 @@
 import { Lexer, Tokenizer, type Token, type Tokens } from 'marked';
-import { isNode, parseDocument, stringify } from 'yaml';
+import { isNode, isScalar, parseDocument, stringify, visit, type Document, type Scalar } from 'yaml';
 import { MAX_PANELS, panelSchema, type Panel } from './panels.ts';
 import { plainLines } from './queries.ts';
 
@@ -20,6 +20,8 @@ export interface BodyProblem {
 }
 
 const NESTED_OPENER = /(```|~~~)[ \t]*panel\b/gi;
+/** The lexer takes quadratic time over some quotes and lists, so it is given a long one in parts. */
+const MAX_BLOCK_LENGTH = 100_000;
 
 const lineAt = (text: string, offset: number) => text.slice(0, offset).split('\n').length;
 
@@ -32,19 +34,42 @@ function findFences(text: string): { token: Tokens.Code; start?: number }[] {
       if (token) found.set(token, text.length - rest.length);
       return token;
     }
+    override blockquote(rest: string) {
+      return super.blockquote(rest.slice(0, MAX_BLOCK_LENGTH));
+    }
+    override list(rest: string) {
+      return super.list(rest.slice(0, MAX_BLOCK_LENGTH));
+    }
   }
   const top = new Set<Token>(new Lexer({ gfm: true, tokenizer: new FenceFinder() }).blockTokens(text));
   return Array.from(found, ([token, start]) => ({ token, start: top.has(token) ? start : undefined }));
 }
 
+/** The YAML parser's own check compares every key with every other. */
+function findRepeatedKey(document: Document): Scalar | undefined {
+  let repeated: Scalar | undefined;
+  visit(document, {
+    Map(_key, { items }) {
+      const seen = new Set<unknown>();
+      const keys = items.map(({ key }) => key).filter((key) => isScalar(key));
+      repeated ??= keys.find(({ value }) => seen.size === seen.add(value).size);
+    },
+  });
+  return repeated;
+}
+
 /** A problem's line counts from the fence, which is line 0. */
 function readPanel(spec: string): Panel | BodyProblem {
-  const document = parseDocument(spec, { prettyErrors: false, logLevel: 'silent' });
+  const document = parseDocument(spec, { prettyErrors: false, logLevel: 'silent', uniqueKeys: false });
   const [error] = document.errors;
   if (error) {
     const line = lineAt(spec, error.pos[0]);
     const hint = /^\s*cypher:/.test(spec.split('\n')[line - 1] ?? '') ? '. Put the query below `cypher: |`' : '';
     return { line, message: `not valid YAML or JSON: ${error.message}${hint}` };
+  }
+  const repeated = findRepeatedKey(document);
+  if (repeated) {
+    return { line: lineAt(spec, repeated.range?.[0] ?? 0), message: 'not valid YAML or JSON: keys must be unique' };
   }
   let value: unknown;
   try {

@@ -1,12 +1,9 @@
 import { z } from 'zod';
-import { byteLength } from './limits.ts';
+import { byteLength, MAX_QUERY_HOLDER_BYTES } from './limits.ts';
 import { plainLines } from './queries.ts';
 import type { ItemOf, ResourceApi, SummaryOf } from './resource-routes.ts';
 import { idSchema } from './turns.ts';
 import { descriptionSchema, nameSchema } from './versions.ts';
-
-/** A confirmation holds a body three times within one item: before, after, and as an argument. */
-const MAX_REPORT_BYTES = 100_000;
 
 const BODY_GUIDE = `Markdown. A fenced block marked panel, outside any list, runs its query whenever the report is opened:
 \`\`\`panel
@@ -32,7 +29,7 @@ export const reportsApi = {
     body: z
       .string()
       .overwrite(plainLines)
-      .refine((body) => byteLength(body) <= MAX_REPORT_BYTES, `must be at most ${MAX_REPORT_BYTES} bytes`)
+      .refine((body) => byteLength(body) <= MAX_QUERY_HOLDER_BYTES, `must be at most ${MAX_QUERY_HOLDER_BYTES} bytes`)
       .describe(BODY_GUIDE),
     spaceId,
   }),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { endingSchema, spendSchema } from './events.ts';
+import { MAX_CYPHER_LENGTH } from './limits.ts';
 import { problemSchema } from './problems.ts';
 import type { ResourceApi } from './resource-routes.ts';
 import { triggerSchema } from './triggers.ts';
@@ -73,7 +74,7 @@ export const scheduledQueriesApi = {
   fields: z.strictObject({
     name: nameSchema,
     description: descriptionSchema,
-    query: text(20_000).describe('One read-only Cypher statement.'),
+    query: text(MAX_CYPHER_LENGTH).describe('One read-only Cypher statement.'),
     params: z
       .record(z.string(), z.unknown())
       .refine((params) => JSON.stringify(params).length <= 20_000, 'must be at most 20,000 characters of JSON')

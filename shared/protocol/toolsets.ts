@@ -1,12 +1,10 @@
 import { z } from 'zod';
 import { argumentFields, argumentProblems, MAX_ARGUMENTS } from './arguments.ts';
-import { byteLength } from './limits.ts';
+import { byteLength, MAX_QUERY_HOLDER_BYTES } from './limits.ts';
 import { cypherSchema, queryResultSchema } from './queries.ts';
 import { resourceRoutes, type ItemOf, type ResourceApi } from './resource-routes.ts';
 import type { RouteSpec } from './routes.ts';
 import { descriptionSchema, resourceParams } from './versions.ts';
-
-const MAX_TOOLSET_BYTES = 100_000;
 
 /** The groups of Sextant's own tools. */
 export const RESERVED_GROUPS = [
@@ -81,8 +79,8 @@ export const toolsetsApi = {
         if (repeat >= 0) context.addIssue({ code: 'custom', path: [repeat, 'name'], message: 'is used twice' });
       })
       .refine(
-        (tools) => byteLength(JSON.stringify(tools)) <= MAX_TOOLSET_BYTES,
-        `must be at most ${MAX_TOOLSET_BYTES} bytes in all`,
+        (tools) => byteLength(JSON.stringify(tools)) <= MAX_QUERY_HOLDER_BYTES,
+        `must be at most ${MAX_QUERY_HOLDER_BYTES} bytes in all`,
       ),
   }),
   facets: z.object({ description: z.string(), enabled: z.boolean(), toolNames: z.array(z.string()) }),

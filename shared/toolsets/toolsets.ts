@@ -23,7 +23,8 @@ const signature = (tool: CypherTool) => JSON.stringify([tool.cypher, tool.argume
 export const toolsets: ResourceType<typeof toolsetsApi> = defineResource(toolsetsApi, {
   kind: 'TOOLSETS',
   maxCount: 100,
-  inlineBytes: Infinity,
+  // All come in one request, unless one is too large for an item.
+  inlineBytes: 350 * 1024,
   idField: 'name',
   about:
     'A toolset is a group of saved read-only Cypher queries with typed arguments, each a tool named TOOLSET__TOOL.',

@@ -1,6 +1,8 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { guardQuery } from '../../shared/graph/guard/guard-query.ts';
+import { MAX_CYPHER_LENGTH } from '../../shared/protocol/limits.ts';
+import { listOfMaps } from './list-of-maps.ts';
 import { Lexer } from '../../shared/graph/guard/parse-cypher.ts';
 import { parseSettings } from '../../shared/settings/schema.ts';
 
@@ -97,10 +99,12 @@ describe('the query guard', () => {
   });
 
   it.each([
-    ['long', `RETURN '${'a'.repeat(50_000)}'`, /longer than 50000/],
+    ['long', `RETURN '${'a'.repeat(200_000)}'`, /longer than 200000/],
     ['deep', `RETURN ${'['.repeat(33)}${']'.repeat(33)}`, /more than 32 levels/],
     ['deep without brackets', `RETURN ${'CASE '.repeat(9000)}`, /too deeply|too complex/],
     ['full of unclosed comments', '/*a'.repeat(16_000), /too complex/],
+    ['full of unclosed comments, at the greatest length', '/*a'.repeat(66_000), /too complex/],
+    ['dense', `RETURN [${'1,'.repeat(99_000)}1]`, /too complex/],
     ['full of unclosed strings', "'\\".repeat(24_000), /too complex/],
   ])('refuses a query that is too %s', (_kind, query, reason) => {
     expect(objections(query)).toMatch(reason);
@@ -109,6 +113,12 @@ describe('the query guard', () => {
   it('accepts a query of 3,000 listed ids, and one of 300 unions', () => {
     expect(objections(`MATCH (n) WHERE n.id IN [${'"abcdefghij",'.repeat(3000)} 1] RETURN n`)).toBe('');
     expect(objections(`${'MATCH (n:A) WHERE n.x = 1 RETURN n.a AS a UNION '.repeat(300)} RETURN 1 AS a`)).toBe('');
+  });
+
+  it('reads a query of the greatest length to its end', () => {
+    const { query } = listOfMaps(MAX_CYPHER_LENGTH);
+    expect(objections(query)).toBe('');
+    expect(objections(query.replace('RETURN count(entry.name) AS entries', 'DELETE entry'))).toContain('read-only');
   });
 
   it('never has a malformed PROFILE sent to Neo4j', () => {

@@ -43,6 +43,14 @@ test.each([
   expect(splitReport(`# Title\n\n${block}`).problems).toEqual([{ line, message: expect.stringContaining(message) }]);
 });
 
+test('finds a panel after a quote and a list that are read in parts', () => {
+  const { parts, problems } = splitReport(
+    `${'> Quote\n'.repeat(15_000)}\n${'- Item\n'.repeat(15_000)}\n${fenced(SPEC)}`,
+  );
+  expect(problems).toEqual([]);
+  expect(panelsIn(parts)).toMatchObject([{ line: 30_003 }]);
+});
+
 test('whatever is written is read back, at its line, with the prose around it and under any line ending', async () => {
   const bits = fc.constantFrom('a', ' ', '\n', '```', '~~~', ': ', '#', '"', "'", '{', '*', '\t', '😀', '\n```\n');
   const text = fc.array(bits, { maxLength: 12 }).map((parts) => `${parts.join('')}x`.trim());

@@ -1,9 +1,12 @@
 import { describe } from 'vitest';
-// One stack serves both suites.
+// One stack serves all the suites.
 import './stack.ts';
 
 describe('reports', async () => {
   await import('./reports.ts');
+});
+describe('the longest query', async () => {
+  await import('./longest-query.ts');
 });
 describe('toolsets', async () => {
   await import('./toolsets.ts');

@@ -1,9 +1,9 @@
 import type { ParserRuleContext, Token } from 'antlr4ng';
+import { MAX_CYPHER_LENGTH } from '../../protocol/limits.ts';
 import { ToolError } from '../../tools/tool.ts';
 import { mayCallFunction, mayCallProcedure } from './callable-policy.ts';
 import { descendants, lexCypher, Lexer, Parser } from './parse-cypher.ts';
 
-const MAX_LENGTH = 50_000;
 const MAX_NESTING = 32;
 
 const MALFORMED = 'The query has a syntax error, or uses syntax that Sextant cannot check.';
@@ -97,8 +97,8 @@ function inspect(query: string, alsoAllowed: string[]): Verdict {
 
 /** Finds what a read transaction would let through: files, URLs, other databases, commands and unknown code. */
 export function guardQuery(query: string, alsoAllowed: string[] = []): Verdict {
-  if (query.length > MAX_LENGTH) {
-    return refuse(`The query is longer than ${MAX_LENGTH} characters. Pass long values as parameters.`);
+  if (query.length > MAX_CYPHER_LENGTH) {
+    return refuse(`The query is longer than ${MAX_CYPHER_LENGTH} characters. Pass long values as parameters.`);
   }
   try {
     return inspect(query, alsoAllowed);

@@ -10,6 +10,7 @@ import {
 // By path, because the package exports only its 20 MB editor toolkit and not the generated parser inside it.
 import { CypherCmdLexer as Lexer } from '../../../node_modules/@neo4j-cypher/language-support/dist/esm/project/language-support/src/generated-parser/CypherCmdLexer.js';
 import { CypherCmdParser as Parser } from '../../../node_modules/@neo4j-cypher/language-support/dist/esm/project/language-support/src/generated-parser/CypherCmdParser.js';
+import { MAX_CYPHER_LENGTH } from '../../protocol/limits.ts';
 import { ToolError } from '../../tools/tool.ts';
 
 export { Lexer, Parser };
@@ -17,14 +18,15 @@ export { Lexer, Parser };
 /** This grammar reserves them for Neo4j Browser's commands. To Neo4j they are names, as in `n.style`. */
 const CONSOLE_WORDS = new Set([Lexer.STYLE, Lexer.RESET, Lexer.PLAY, Lexer.HELP, Lexer.ACCESSMODE]);
 
-const MAX_READS = 150_000;
+/** The tree takes up to 2 KB a token, so tokens bound memory too. A list of maps of the greatest length has 60,000. */
+const MAX_READS = { characters: 3 * MAX_CYPHER_LENGTH, tokens: 150_000 };
 
 /** Lexer and parser go back over some input (an unclosed quote, nested brackets). Counting reads bounds their time. */
-function metered<Stream extends { consume(): void }>(stream: Stream): Stream {
+function metered<Stream extends { consume(): void }>(stream: Stream, maxReads: number): Stream {
   const consume = stream.consume.bind(stream);
   let reads = 0;
   stream.consume = () => {
-    if (++reads > MAX_READS) {
+    if (++reads > maxReads) {
       throw new ToolError(
         'The query is too complex to check. Close its quotes, nest less, and pass lists as parameters.',
       );
@@ -42,10 +44,10 @@ export interface Lexed {
 }
 
 export function lexCypher(query: string): Lexed {
-  const lexer = new Lexer(metered(CharStream.fromString(query)));
+  const lexer = new Lexer(metered(CharStream.fromString(query), MAX_READS.characters));
   let unreadable = false;
   lexer.notifyListeners = () => void (unreadable = true);
-  const stream = metered(new CommonTokenStream(lexer));
+  const stream = metered(new CommonTokenStream(lexer), MAX_READS.tokens);
   stream.fill();
   for (const token of stream.getTokens()) if (CONSOLE_WORDS.has(token.type)) token.type = Lexer.IDENTIFIER;
 
@@ -72,6 +74,7 @@ export function* descendants(root: ParserRuleContext): Generator<ParserRuleConte
   const pending = [root];
   for (let node = pending.pop(); node; node = pending.pop()) {
     yield node;
-    pending.push(...node.children.filter((child) => child instanceof ParserRuleContext).reverse());
+    // One at a time: a long list can have more items than a call has room for.
+    for (const child of node.children.toReversed()) if (child instanceof ParserRuleContext) pending.push(child);
   }
 }
