@@ -1,11 +1,12 @@
 import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import neo4j from 'neo4j-driver';
 import { checkNeo4jTools, startNeo4j } from '../../infra/local/neo4j/start-neo4j.ts';
+import { filmRecords } from '../graph/films/graph.ts';
 
 const STARTER = 'SEXTANT_TEST_NEO4J_STARTER';
 
@@ -18,22 +19,33 @@ export async function freePort() {
 }
 
 /**
- * Offers one sample graph to this process and those it spawns, unless one is on offer, and resolves to its teardown.
- * Neo4j starts at the first `sampleGraph()`, so a run that needs no graph waits for none.
+ * Offers the shared graphs to this process and those it spawns, unless they are on offer, and resolves to a teardown.
+ * Each Neo4j starts at the first `sampleGraph()` or `filmsGraph()`, so a run that needs no graph waits for none.
  */
 export async function serveSampleGraph(options = {}) {
   if (process.env[STARTER]) return async () => {};
   const dataDir = await mkdtemp(join(tmpdir(), 'sextant-neo4j-'));
-  let started: ReturnType<typeof startNeo4j> | undefined;
+  const started: Record<string, ReturnType<typeof startNeo4j>> = {};
 
-  async function start() {
-    const missing = await checkNeo4jTools();
-    if (missing) throw new Error(missing);
-    return startNeo4j({ dataDir, port: await freePort(), ...options });
+  async function writeFilms() {
+    const path = join(dataDir, 'films.jsonl');
+    await writeFile(
+      path,
+      filmRecords().map((record) => `${JSON.stringify(record)}\n`),
+    );
+    return path;
   }
 
-  const starter = createServer((_request, response) => {
-    (started ??= start()).then(
+  async function start(name: string) {
+    const missing = await checkNeo4jTools();
+    if (missing) throw new Error(missing);
+    const graphFile = name === 'films' ? await writeFilms() : undefined;
+    return startNeo4j({ dataDir, graphFile, port: await freePort(), ...options });
+  }
+
+  const starter = createServer(({ url = '' }, response) => {
+    const name = url.slice(1);
+    (started[name] ??= start(name)).then(
       ({ uri }) => response.end(uri),
       (error) => response.writeHead(500).end(error.message),
     );
@@ -44,7 +56,7 @@ export async function serveSampleGraph(options = {}) {
   return async () => {
     delete process.env[STARTER];
     starter.close();
-    await (await started?.catch(() => undefined))?.stop();
+    await Promise.all(Object.values(started).map(async (server) => (await server.catch(() => undefined))?.stop()));
     await rm(dataDir, { recursive: true, force: true });
   };
 }
@@ -58,12 +70,17 @@ export function directQuery(uri: string, { auth, routing = 'READ', database = 'n
   };
 }
 
-/** The run's shared sample graph, to be read only. Await it at the top of a file, where no test timeout applies. */
-export async function sampleGraph() {
+async function sharedGraph(name: string) {
   const starter = process.env[STARTER];
-  if (!starter) throw new Error('Call serveSampleGraph() before sampleGraph().');
-  const response = await fetch(starter);
+  if (!starter) throw new Error('Call serveSampleGraph() before asking for a shared graph.');
+  const response = await fetch(`${starter}/${name}`);
   const text = await response.text();
   if (!response.ok) throw new Error(text);
   return { settings: { NEO4J_URI: text }, secrets: {}, query: directQuery(text) };
 }
+
+/** The run's shared sample graph, to be read only. Await it at the top of a file, where no test timeout applies. */
+export const sampleGraph = () => sharedGraph('sample');
+
+/** The same, for the graph in `test/graph/films`. */
+export const filmsGraph = () => sharedGraph('films');
