@@ -2,7 +2,7 @@ import type { Catalog } from '../catalog/catalog.ts';
 import { conjunctsOf, namesIn, partsOf, type Expression, type Labels, type Query } from '../syntax/syntax.ts';
 import { resultOf, sumOf, temporalField } from './function-results.ts';
 import { constant, fieldOf, isSubject, itemOf, listOf, oneOf, type Known, type Scope } from './known.ts';
-import { isKnown, nodesWith, relationshipsWith, withBoth } from './subject.ts';
+import { isKnown, nodesWith, withBoth } from './subject.ts';
 import type { Place, Uses } from './uses.ts';
 
 export interface Walk {
@@ -114,12 +114,8 @@ export function evaluate(walk: Walk, expression: Expression, scope: Scope, place
       }
       return undefined;
     }
-    case 'call': {
-      const all = expression.parts.map(inner);
-      if (expression.name === 'nodes') return listOf(nodesWith(catalog));
-      if (expression.name === 'relationships') return listOf(relationshipsWith(catalog));
-      return resultOf(expression.name, all);
-    }
+    case 'call':
+      return resultOf(expression.name, expression.parts.map(inner));
     case 'sum':
       return sumOf(expression.parts.map(inner));
     case 'case': {

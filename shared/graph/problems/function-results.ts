@@ -51,6 +51,9 @@ export function resultOf(name: string, given: Known[]): Known {
     case 'toupper':
     case 'upper':
       return recased(first, 'upper');
+    case 'nodes':
+    case 'relationships':
+      return first?.is === 'path' ? listOf(first[name]) : undefined;
     case 'labels':
       return listOf({ is: 'name', of: 'label' });
     case 'type':

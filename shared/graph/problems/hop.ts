@@ -47,7 +47,16 @@ export function reached(catalog: Catalog, hop: Hop): Shape[] {
   return hop.right.owners.filter((shape) => found.has(shape));
 }
 
-export const holds = (catalog: Catalog, hop: Hop): boolean => reached(catalog, hop).length > 0;
+/** A hop of no length needs no relationship to match. It is then at fault only if its type leads nowhere from there. */
+export function holds(catalog: Catalog, hop: Hop): boolean {
+  const mayStay = hop.length?.min === 0 && stayed(hop).length > 0;
+  return mayStay ? oneStep(catalog, hop, hop.left.owners).size > 0 : reached(catalog, hop).length > 0;
+}
+
+function stayed({ left, right }: Hop): Shape[] {
+  const ends = new Set(right.owners);
+  return left.owners.filter((shape) => ends.has(shape));
+}
 
 export function writeArrow({ types, direction, length }: Omit<Hop, 'left' | 'right'>, variable = ''): string {
   const stars = length ? `*${length.min}..${Number.isFinite(length.max) ? length.max : ''}` : '';
@@ -74,7 +83,7 @@ export function matchHop(hop: Hop, variable: string, relationship = ''): string 
 /** What the node on the right must be, if the query gives it no label. */
 export function inferRight(catalog: Catalog, hop: Hop): Nodes {
   if (hop.right.labels || matchHop(hop, 'x').length > MOST_INFERRED) return hop.right;
-  const stays = hop.length?.min === 0 ? hop.left.owners.filter((shape) => hop.right.owners.includes(shape)) : [];
+  const stays = hop.length?.min === 0 ? stayed(hop) : [];
   const owners = [...new Set([...reached(catalog, hop), ...stays])];
   if (owners.length === hop.right.owners.length) return hop.right;
   return {

@@ -25,6 +25,7 @@ export type Known =
   | { is: 'typed'; type: string; key?: string }
   | { is: 'name'; of: 'label' | 'type' }
   | { is: 'list'; item: Known }
+  | { is: 'path'; nodes: Known; relationships: Known }
   | { is: 'map'; entries: Map<string, Known> }
   | undefined;
 

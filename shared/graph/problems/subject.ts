@@ -20,6 +20,8 @@ export interface Nodes extends Described {
   labels?: Labels;
   /** With no labels: the hops that tell what it is, each with this node on its right. */
   reachedBy: Hop[];
+  /** It has no label, and an OPTIONAL MATCH bound it. */
+  isOptional?: boolean;
 }
 
 export interface Relationships extends Described {

@@ -9,7 +9,7 @@ import {
 } from '../syntax/syntax.ts';
 import { evaluate, given, placeOf, readProperty, test, type Walk } from './evaluate.ts';
 import { holds, inferRight, mirrored, type Hop } from './hop.ts';
-import { listOf, type Known, type Scope } from './known.ts';
+import { listOf, oneOf, type Known, type Scope } from './known.ts';
 import { isKnown, nodesWith, relationshipsWith, withBoth } from './subject.ts';
 
 type Element = NodePattern | RelationshipPattern;
@@ -27,6 +27,8 @@ class MatchWalk {
   readonly #outer: Scope;
   readonly #elements: Element[];
   readonly #anonymous = new Map<Element, Known>();
+  /** What a hop of several relationships passes through. */
+  readonly #passed = new Map<Element, Known>();
   #scope: Map<string, Known>;
 
   constructor(walk: Walk, clause: MatchClause, scope: Scope) {
@@ -44,6 +46,7 @@ class MatchWalk {
     for (const element of this.#elements) this.#bind(element);
     for (const condition of conditions) this.#scope = new Map(given(this.#walk, condition, this.#scope));
     for (const path of paths) this.#follow(path);
+    for (const path of paths) if (path.variable) this.#scope.set(path.variable, this.#path(path));
 
     for (const element of this.#elements) this.#compareProperties(element);
     for (const condition of conditions) test(this.#walk, condition, this.#scope, placeOf(true));
@@ -53,9 +56,19 @@ class MatchWalk {
     for (const variable of new Set(lists.flatMap((element) => element.variable ?? []))) {
       this.#scope.set(variable, listOf(this.#scope.get(variable)));
     }
-    for (const { variable } of paths) if (variable) this.#scope.set(variable, undefined);
+    if (!optional) return this.#scope;
+    for (const [name, known] of this.#scope) {
+      if (known?.is === 'nodes' && !known.labels) this.#scope.set(name, { ...known, isOptional: true });
+    }
     // What an optional match asks of a variable that was there before need not hold after it.
-    return optional ? new Map([...this.#scope, ...this.#outer]) : this.#scope;
+    return new Map([...this.#scope, ...this.#outer]);
+  }
+
+  #path(path: Path): Known {
+    const { node = [], relationship = [] } = Object.groupBy(elementsOf(path), ({ is }) => is);
+    const between = relationship.filter((one) => 'length' in one && one.length).map((one) => this.#passed.get(one));
+    const nodes = oneOf([...node.map((one) => this.#get(one)), ...between]);
+    return { is: 'path', nodes, relationships: oneOf(relationship.map((one) => this.#get(one))) };
   }
 
   #get(element: Element): Known {
@@ -125,6 +138,12 @@ class MatchWalk {
       return giveUp();
     }
     if (!infers) return;
+    if (length) {
+      this.#passed.set(
+        pattern,
+        inferRight(catalog, { ...hop, length: { ...length, min: 1 }, right: nodesWith(catalog) }),
+      );
+    }
     this.#set(from, inferRight(catalog, mirrored(hop)));
     this.#set(to, inferRight(catalog, hop));
   }

@@ -49,14 +49,15 @@ const filteredIn = (comparisons: Comparison[]) =>
     .flatMap(({ filters, left, right }) => (filters ? [left, right] : []))
     .filter((known) => known?.is === 'property');
 
-/** `RETURN x.name` is how one asks what a node with no label is. That loses no rows, so any node's property will do. */
+/**
+ * Of an optional node with no label, `RETURN x.name` asks what it is, if anything. Null is an answer to that, so any
+ * node's property will do.
+ */
 export function propertySuspects(catalog: Catalog, { properties, comparisons }: Uses): Suspect[] {
   const anyNodes = nodesWith(catalog);
   const read = properties.map((property) => {
     const { subject, filters } = property;
-    return !filters && subject.is === 'nodes' && subject.reachedBy.length > 0
-      ? { ...property, subject: anyNodes }
-      : property;
+    return !filters && subject.is === 'nodes' && subject.isOptional ? { ...property, subject: anyNodes } : property;
   });
   return distinct([...read, ...filteredIn(comparisons)])
     .filter(({ subject, key }) => !factsOf(subject, key))
