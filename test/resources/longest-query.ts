@@ -10,7 +10,9 @@ import { callTool } from './tool-calls.ts';
 
 const user = await signIn(stack, { role: 'admin' });
 
-const { query, entries } = listOfMaps(MAX_CYPHER_LENGTH, 'package-'.repeat(10));
+// Neo4j takes seconds to plan thousands of maps, so these are few and long.
+const LONG_NAME = 'package-'.repeat(100);
+const { query, entries } = listOfMaps(MAX_CYPHER_LENGTH, LONG_NAME);
 const rows = [{ entries }];
 const panel = (cypher) => writePanel({ title: 'Listed', type: 'metric', cypher });
 const toolset = (cypher) => ({ name: 'longest', tools: [{ name: 'count', description: 'Counts.', cypher }] });
@@ -40,7 +42,7 @@ test('is run and validated over MCP', async () => {
 });
 
 test('is run by a model, at a length that its window holds', async () => {
-  const plain = listOfMaps(60_000);
+  const plain = listOfMaps(60_000, LONG_NAME);
   const { output } = await callTool({ model, user }, 'graph__query', { query: plain.query });
   expect(output.rows).toEqual([{ entries: plain.entries }]);
 });
@@ -56,7 +58,7 @@ test('is saved and run as a tool', async () => {
 });
 
 test('is saved as a tool when, at three bytes a character, it is more than an item holds', async () => {
-  const wide = listOfMaps(MAX_CYPHER_LENGTH, '凧'.repeat(150)).query;
+  const wide = listOfMaps(MAX_CYPHER_LENGTH, '凧'.repeat(800)).query;
   const path = await create('/toolsets', toolset(wide));
   expect((await user.http('GET', path)).body.tools[0].cypher).toBe(wide);
 });
