@@ -37,18 +37,24 @@ function isRandom(run: string): boolean {
   return changes >= run.length / 3.2;
 }
 
-export const isSecretText = (text: string): boolean =>
-  SECRET_TEXTS.some((pattern) => pattern.test(text)) || (text.match(/[A-Za-z\d+/]{20,}/g) ?? []).some(isRandom);
+/** With dashes, only text in both cases counts: `subnet-0a1b2c3d4e5f6a7b8` is an id. */
+const unbrokenRuns = (text: string) => [
+  ...(text.match(/[A-Za-z\d+/]{20,}/g) ?? []),
+  ...(text.match(/[\w-]{20,}/g) ?? []).filter((run) => /[a-z].*[A-Z].*[a-z].*[A-Z]/.test(run.slice(0, 80))),
+];
 
-/** Whether a property, a variable or a tag of this name is likely to hold a secret. */
-export function namesSecret(name: string): boolean {
+const isSecretText = (text: string): boolean =>
+  SECRET_TEXTS.some((pattern) => pattern.test(text)) || unbrokenRuns(text).some(isRandom);
+
+/** Whether a property of this name is likely to hold a secret. */
+function namesSecret(name: string): boolean {
   const words = wordsOf(name);
   if (ABOUT_WORDS.has(words.at(-1) ?? '')) return false;
   return SECRET_NAME.test(words.join('')) || words.some((word) => SECRET_WORDS.has(word));
 }
 
 /** Whether a property holds whatever its node is about, which may be a secret. */
-export const holdsAnything = (name: string): boolean => HOLDER_WORDS.has(wordsOf(name).at(-1) ?? '');
+const holdsAnything = (name: string): boolean => HOLDER_WORDS.has(wordsOf(name).at(-1) ?? '');
 
 /** A boolean is never one. */
 export const looksSecret = (property: string, value: unknown): boolean =>

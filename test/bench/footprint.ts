@@ -7,7 +7,7 @@ import { buildSync } from 'esbuild';
 import { BUNDLE_OPTIONS, bundleFunctions } from '../../infra/build/bundle-functions.ts';
 import { ROOT } from '../../infra/build/cached-build.ts';
 import { tokenizerLoads, watchTokenizer } from '../context/watch-tokenizer.ts';
-import { sampleGraph, serveSampleGraph } from '../support/neo4j.ts';
+import { sampleGraph } from '../support/neo4j.ts';
 import { planned, PLANS_ON, query } from '../support/planned-model.ts';
 import { removeFolder, startTestStack, temporaryFolder } from '../support/stack.ts';
 import { signIn, until } from '../support/user.ts';
@@ -77,7 +77,6 @@ function giveTurnAProcess(template, outdir) {
 
 export async function turnMemory({ model }): Promise<Result[]> {
   await using started = new AsyncDisposableStack();
-  started.defer(await serveSampleGraph());
   // A hosted model's window. In the small one of an unknown model, the query's rows would already need counting.
   const window = { CHAT_LLM_CONTEXT_WINDOW_TOKENS: 200_000 };
   const settings = { ...model.settings, ...PLANS_ON, ...window, ...(await sampleGraph()).settings };

@@ -1,4 +1,7 @@
 import { cpus, totalmem } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { serveSampleGraph } from '../support/neo4j.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
 import { startStackProcess } from '../support/stack.ts';
 import { concurrency } from './concurrency.ts';
@@ -7,8 +10,10 @@ import { contextPrefix } from './context-prefix.ts';
 import { idleCost, turnCost } from './cost.ts';
 import { firstText, routedFirstText } from './first-text.ts';
 import { coldImport, turnMemory } from './footprint.ts';
+import { largeGraph } from './large-graph.ts';
 import { longChat } from './long-chat.ts';
 import { planChain, planFanOut } from './plans.ts';
+import { checkTime, filmProblems, ruleProblems } from './query-check.ts';
 import { stopDelay, streamDelay } from './streaming.ts';
 import { scriptSize, streamRendering } from './web-app.ts';
 
@@ -25,10 +30,31 @@ const DIRECT = {
   streamRendering,
 };
 const PLANNED = { routedFirstText, planFanOut, planChain };
-const OWN_STACK = { turnCost, idleCost, coldImport, turnMemory };
+/** These measure on files that are given by path. */
+const ON_DATA = { ruleProblems };
+const OWN_STACK = { turnCost, idleCost, coldImport, turnMemory, ...ON_DATA, filmProblems, checkTime, largeGraph };
 const BENCHMARKS = { ...DIRECT, ...PLANNED, ...OWN_STACK };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+const FILES = {
+  graph: 'cartography-graph.jsonl.gz',
+  'every-kind': 'cartography-every-kind.jsonl.gz',
+  cases: 'rule-cases.json.gz',
+};
+const options = Object.fromEntries(['data', ...Object.keys(FILES)].map((name) => [name, { type: 'string' as const }]));
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
+const [graph, everyKind, cases] = Object.entries(FILES).map(([option, file]) => {
+  const path = values[option] ?? (values.data && join(values.data, file));
+  return path && resolve(process.env.INIT_CWD ?? '', path);
+});
+const data = { graph, everyKind, cases };
+
+const asked = positionals.length > 0 ? positionals : Object.keys(BENCHMARKS);
+const lacking = graph && everyKind && cases ? [] : asked.filter((name) => Object.hasOwn(ON_DATA, name));
+if (lacking.length > 0) {
+  console.error(`${lacking.join(' and ')}: not run without --data FOLDER, or --graph, --every-kind and --cases.`);
+  if (positionals.length > 0) process.exit(2);
+}
+const names = asked.filter((name) => !lacking.includes(name));
 const unknown = names.filter((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown.length > 0) {
   console.error(`No benchmark is called ${unknown.join(', ')}. Choose from: ${Object.keys(BENCHMARKS).join(', ')}.`);
@@ -36,6 +62,7 @@ if (unknown.length > 0) {
 }
 
 const model = await startScriptedModel();
+const stopGraphs = await serveSampleGraph();
 
 /** One benchmark's failure does not cost the run the others. */
 async function resultsOf(name, bench) {
@@ -54,7 +81,7 @@ async function measure(group, settings = {}) {
   const stack = group === OWN_STACK ? undefined : await startStackProcess({ ...model.settings, ...settings });
   try {
     for (const name of chosen) {
-      for (const result of await resultsOf(name, { stack, model })) {
+      for (const result of await resultsOf(name, { stack, model, data })) {
         console.log(
           `| ${result.name} | ${result.baseline} | ${result.measured} | ${result.target} | ${result.met ? 'met' : 'MISSED'} |`,
         );
@@ -74,7 +101,7 @@ try {
   await measure(PLANNED, { CHAT_ORCHESTRATOR_ENABLED: 'true' });
   await measure(OWN_STACK);
 } finally {
-  await model.stop();
+  await Promise.all([model.stop(), stopGraphs()]);
 }
 // A benchmark that failed may have left its stack running.
 process.exit();

@@ -24,7 +24,7 @@ export function graphTools(settings: object, getSecrets = async () => ({})) {
   return {
     schema: (labels?) => call('schema', { labels }),
     query: (query, params?, signal?) => call('query', { query, params }, signal),
-    validate: (query) => call('validate_query', { query }),
+    validate: (query, params?) => call('validate_query', { query, params }),
     explain: (query) => call('explain', { query }),
   };
 }

@@ -59,7 +59,7 @@ function nearTo(text: string, stored: string[], { property, operator, wanted }: 
   return stored.filter((value) => isNear(value) && !wanted.some((one) => matches(recase(property, value), one)));
 }
 
-function findingsOf(search: Search, absent: string[], stored: string[], isSecret: boolean): Finding[] {
+function findingsOf(search: Search, absent: string[], stored: string[]): Finding[] {
   const { property, operator } = search;
   const { key, subject, casing } = property;
   return absent.flatMap((text): Finding[] => {
@@ -68,10 +68,9 @@ function findingsOf(search: Search, absent: string[], stored: string[], isSecret
     const read = casing ? `${casing === 'lower' ? 'toLower' : 'toUpper'}(${key})` : key;
     const asked =
       property.isItem && operator === '=' ? `${asLiteral(text)} IN ${read}` : `${read} ${operator} ${asLiteral(text)}`;
-    const message =
-      isSecret || near.some((value) => looksSecret(key, value))
-        ? `No ${plural(subject)} match that value of ${code(read)}, and one does in another letter case. It may be a secret, so it is not shown.`
-        : `No ${plural(subject)} match ${code(asked)}. The graph has ${listed([...new Set(near.map((value) => shownValue(recase(property, value))))], 3)}.`;
+    const message = near.some((value) => looksSecret(key, value))
+      ? `No ${plural(subject)} match that value of ${code(read)}, and one does in another letter case. It may be a secret, so it is not shown.`
+      : `No ${plural(subject)} match ${code(asked)}. The graph has ${listed([...new Set(near.map((value) => shownValue(recase(property, value))))], 3)}.`;
     return [{ kind: 'value', name: text, message }];
   });
 }
@@ -126,17 +125,16 @@ function suspectOf(search: Search): Suspect[] {
   const unseen = wanted
     .slice(0, MOST_WANTED)
     .filter((text) => !stored.some((value) => MATCHERS[operator](recase(property, value), text)));
-  const isSecret = facts.secret === true;
   // Where the catalog has all the values, only those with a near one are worth asking about.
   const doubted = facts.cut ? unseen : unseen.filter((text) => nearTo(text, stored, search).length > 0);
   if (doubted.length === 0) return [];
   const suspect: Suspect = {
     id: JSON.stringify([idOf(property), operator, doubted]),
-    expected: () => (facts.cut ? [] : findingsOf(search, doubted, stored, isSecret)),
+    expected: () => (facts.cut ? [] : findingsOf(search, doubted, stored)),
     async confirm(select) {
       const absent = await absentOf(select, search, doubted);
       if (absent.length === 0) return [];
-      return findingsOf(search, absent, facts.cut ? await candidatesFor(select, search, absent) : stored, isSecret);
+      return findingsOf(search, absent, facts.cut ? await candidatesFor(select, search, absent) : stored);
     },
   };
   return [suspect];
