@@ -103,7 +103,10 @@ it('gives the schema when Neo4j refuses to list its indexes', async () => {
 
 it('does not blame a query when the schema takes too long', async () => {
   let isStuck = false;
-  const relay = await startRelay((bytes) => ((isStuck ||= bytes.includes('db.labels')) ? Buffer.alloc(0) : bytes));
+  const relay = await startRelay((bytes) => {
+    isStuck ||= bytes.includes('db.labels');
+    return isStuck ? Buffer.alloc(0) : bytes;
+  });
   const tools = graphTools({ NEO4J_URI: relay.uri, NEO4J_QUERY_TIMEOUT_SECONDS: 1 });
   await expect(tools.schema()).rejects.toMatchObject(toolError(/^Reading the schema took longer.*db\.labels/));
 });

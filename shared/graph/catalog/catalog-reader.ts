@@ -85,10 +85,13 @@ export class CatalogReader {
     const head = await this.#store.ask(seen);
     if (!head) return this.#refresh();
     this.#head = head;
-    return this.#startBuild({ contradicted }).then(
-      () => head,
-      (error: unknown) => void logger.warn('The catalog function could not be started', { error }),
-    );
+    try {
+      await this.#startBuild({ contradicted });
+      return head;
+    } catch (error) {
+      logger.warn('The catalog function could not be started', { error });
+      return undefined;
+    }
   }
 
   async #refresh(tries = 2): Promise<CatalogHead | undefined> {
