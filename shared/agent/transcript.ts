@@ -43,6 +43,8 @@ export interface ToolMessage {
   callId: string;
   output: Json;
   isError: boolean;
+  /** Of attached material: its `holds`. */
+  holds?: string[];
 }
 
 export type TranscriptMessage = UserMessage | AssistantMessage | ToolMessage;

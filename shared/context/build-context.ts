@@ -1,12 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Material } from '../agent/briefing.ts';
 import type { TranscriptMessage } from '../agent/transcript.ts';
 import { annotateTranscript, readTranscriptsBack, type StoredTranscript } from '../chats/transcripts.ts';
+import type { Catalog } from '../graph/catalog/catalog.ts';
 import type { ModelFacts } from '../models/model-facts.ts';
 import type { Settings } from '../settings/schema.ts';
 import type { ChatKey } from '../store/keys.ts';
 import type { Table } from '../store/table.ts';
 import { logger } from '../telemetry/logger.ts';
 import type { Tool } from '../tools/tool.ts';
+import { schemaForMessage, schemaReserve } from './attach-schema.ts';
 import { historyLimits, maxTurnsOf, sameLimits } from './choose-cut.ts';
 import { DEFAULT_MAX_HISTORY_TOKENS, promptLimit } from './prompt-limit.ts';
 import { messageSize } from './message-size.ts';
@@ -26,6 +29,8 @@ export interface ContextInput {
   facts: Pick<ModelFacts, 'window'>;
   maxOutputTokens: number;
   maxHistoryTokens?: number;
+  /** Earlier turns then leave room for the part of it that the message is to have. */
+  catalog?: Catalog;
   /** Once it aborts, what is still uncounted is taken at its byte bound. */
   signal?: AbortSignal;
   /** From `readAhead`. */
@@ -38,6 +43,8 @@ export interface Context {
   /** The tokens that the whole prompt may take. */
   budget: number;
   omittedTurns: number;
+  /** The part of the graph's schema to attach to `opening`, for a run that can pay for `affordable` input tokens. */
+  schema: (affordable?: number) => Promise<Material[]>;
   /** Stores a new compaction and the counts made so far. It never rejects: a later turn can work both out again. */
   save: () => Promise<void>;
 }
@@ -51,21 +58,31 @@ export const readAhead = (table: Table, settings: Settings, chat: ChatKey, index
 
 /** The conversation as a turn sends it: the condensed block, the whole turns that fit, and the current message. */
 export async function buildContext(input: ContextInput): Promise<Context> {
-  const { table, settings, chat, index, opening, signal } = input;
+  const { table, settings, chat, index, opening, catalog, signal } = input;
   const budget = Math.min(
     input.maxHistoryTokens ?? DEFAULT_MAX_HISTORY_TOKENS,
     promptLimit(input.facts, input.maxOutputTokens, settings),
   );
+  const contextOf = (messages: TranscriptMessage[]) => ({
+    messages,
+    budget,
+    async schema(affordable?: number) {
+      if (!catalog) return [];
+      const taken = [...preambleSizes(input), ...messages.map(messageSize)];
+      return schemaForMessage(catalog, messages, { budget, taken, affordable, signal });
+    },
+  });
   if (index === 0 || maxTurnsOf(settings) === 0) {
-    return { messages: [opening], budget, omittedTurns: index, save: async () => {} };
+    return { ...contextOf([opening]), omittedTurns: index, save: async () => {} };
   }
 
   const share = Math.floor(input.facts.window * settings.CHAT_LLM_CONTEXT_WINDOW_SHARE);
   const cap = Math.min(settings.CHAT_LLM_CONTEXT_MAX_TOKENS || Infinity, share);
   const fixed = [...preambleSizes(input), messageSize(opening)];
-  const boundedLimits = () => historyLimits(Math.max(0, Math.min(cap, budget - total(fixed))), settings);
+  const free = budget - (catalog ? schemaReserve(budget) : 0);
+  const boundedLimits = () => historyLimits(Math.max(0, Math.min(cap, free - total(fixed))), settings);
   const exactLimits = async () => {
-    if (total(fixed) > budget - cap) await countUpTo(fixed, budget, signal);
+    if (total(fixed) > free - cap) await countUpTo(fixed, budget, signal);
     return boundedLimits();
   };
 
@@ -100,7 +117,7 @@ export async function buildContext(input: ContextInput): Promise<Context> {
     if (compaction && keeps) writes.push(annotateTranscript(table, chat, index - 1, { compaction }));
     await Promise.all(writes).catch((error: unknown) => logger.warn('The context was not saved', { error }));
   }
-  return { messages: [...messages, opening], budget, omittedTurns: cut, save };
+  return { ...contextOf([...messages, opening]), omittedTurns: cut, save };
 }
 
 /** A retry follows the unanswered question that it repeats, and only the retry is sent. */

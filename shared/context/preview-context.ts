@@ -2,13 +2,16 @@ import { attach } from '../agent/briefing.ts';
 import { userMessage } from '../agent/transcript.ts';
 import { chatKeyOf, type ChatItem } from '../chats/chat-item.ts';
 import { offerExternalTools } from '../external/offer-tools.ts';
+import { readStoredCatalog } from '../graph/catalog/catalog-reader.ts';
 import { modelFacts } from '../models/model-facts.ts';
+import { MOCK_MODEL } from '../models/model-ids.ts';
 import { outputCeiling } from '../models/output-ceiling.ts';
 import { resolveChoice } from '../profiles/resolve-choice.ts';
 import type { ContextPreview } from '../protocol/context-routes.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 import { readDigest } from '../sandbox/memory/read-memory.ts';
 import { openToolbox, readChatTools } from '../tools/toolbox.ts';
+import { mayReadSchema } from './attach-schema.ts';
 import { buildContext } from './build-context.ts';
 import { messageSize } from './message-size.ts';
 import { preambleSizes } from './preamble-sizes.ts';
@@ -38,7 +41,8 @@ export async function previewContext(runtime: Runtime, chat: ChatItem, text: str
     await readChatTools(runtime, chat.userId, offerExternalTools(runtime, chat.userId, choice)),
   );
   const opening = userMessage(text);
-  const { messages, budget, omittedTurns } = await buildContext({
+  const hasSchema = mayReadSchema(toolbox.tools) && choice.assistant.model !== MOCK_MODEL;
+  const { messages, budget, omittedTurns, schema } = await buildContext({
     table,
     settings,
     chat: chatKeyOf(chat),
@@ -48,6 +52,7 @@ export async function previewContext(runtime: Runtime, chat: ChatItem, text: str
     facts,
     maxOutputTokens: outputCeiling(facts, generation, settings),
     maxHistoryTokens: choice.maxHistoryTokens,
+    catalog: hasSchema ? await readStoredCatalog(runtime) : undefined,
     signal,
   });
   const digest = attach(await readDigest(runtime, turn, toolbox.tools));
@@ -56,7 +61,7 @@ export async function previewContext(runtime: Runtime, chat: ChatItem, text: str
     budget,
     system: await count(preambleSizes(promptPreamble(settings, toolbox, messages))),
     history: await count([...messages.slice(0, -1), ...digest].map(messageSize)),
-    draft: text === '' ? 0 : await count([messageSize(opening)]),
+    draft: text === '' ? 0 : await count([opening, ...attach(await schema())].map(messageSize)),
     omittedTurns,
   };
 }

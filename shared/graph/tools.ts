@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { defineTool, type ToolSpec } from '../tools/tool-spec.ts';
-import { describeSchema } from './schema/describe-schema.ts';
 
 const queryInput = z.object({
   query: z.string().trim().min(1).describe('One read-only Cypher statement.'),
@@ -13,23 +12,29 @@ const schemaInput = z.object({
     .max(100)
     .nullish()
     .describe('Only these labels, or relationship types, and their patterns.'),
+  search: z.string().max(2000).nullish().describe('Words to find labels by, in their names, properties or values.'),
 });
 
 export const graphTools: ToolSpec[] = [
   defineTool({
     name: 'graph__schema',
     description:
-      "The graph's labels and relationship types, with counts and typed properties, and the patterns that join them. Read it before you write a query.",
+      "The graph's labels and relationship types, with counts, typed properties and values, and the patterns that join them. Call it for whatever a query needs that you have not been shown. A large graph needs `labels` or `search`.",
     input: schemaInput,
     permission: 'query:execute',
     effect: 'reads',
-    run: async ({ labels }, { graph, limits, signal }) =>
-      describeSchema(await graph.schema(signal), labels ?? [], limits.maxBytes),
+    async run({ labels, search }, { graph, limits, signal }) {
+      const [catalog, { describeSchema }] = await Promise.all([
+        graph.schema(signal),
+        import('./schema/describe-schema.ts'),
+      ]);
+      return describeSchema(catalog, { labels: labels ?? [], search: search?.trim() ?? '' }, limits.maxBytes);
+    },
   }),
   defineTool({
     name: 'graph__query',
     description:
-      'Runs a read-only Cypher query on Neo4j and returns its first rows. Count and aggregate in the query, return only the properties you need, and heed `truncated` and `warnings`. A long list of floats is shown as a vector marker: UNWIND it to see them.',
+      'Runs a read-only Cypher query on Neo4j and returns its first rows. Count and aggregate in the query, return only the properties you need, and heed `truncated`, `warnings` and `problems`. A long list of floats is shown as a vector marker: UNWIND it to see them.',
     input: queryInput,
     permission: 'query:execute',
     effect: 'reads',
@@ -38,7 +43,8 @@ export const graphTools: ToolSpec[] = [
   }),
   defineTool({
     name: 'graph__validate_query',
-    description: 'Checks that a Cypher query is valid and read-only, without running it. graph__query does this too.',
+    description:
+      "Checks that a Cypher query is valid and read-only, and lists its `problems` with the graph's schema, without running it. graph__query does this too.",
     input: queryInput,
     permission: 'query:validate',
     effect: 'reads',

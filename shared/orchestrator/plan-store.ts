@@ -20,7 +20,7 @@ export interface Brief {
   bypass?: boolean;
   choice: RunChoice;
   scripted: boolean;
-  /** For every worker: the graph's schema. */
+  /** For every worker: what earlier turns left in the sandbox. */
   material: Material[];
   tasks: Task[];
 }
@@ -40,6 +40,8 @@ export interface StepResult {
     trace: TranscriptMessage[];
     rejections: string[];
     progress: TranscriptMessage[];
+    /** What it was given of the graph's schema. */
+    schema?: Material[];
   };
 }
 

@@ -70,6 +70,7 @@ export async function runStep(
     findings,
     before,
     toolbox,
+    graph: runtime.graph,
     onlyReads: tools.every(({ name, effect }) => effect === 'reads' || !toolbox.tools.some((own) => own.name === name)),
     maxToolCalls: unbounded ? settings.CHAT_ORCHESTRATOR_WORKER_MAX_ACTIONS : Infinity,
     isOverShare: () => reaches(amountOf(totalOf(meter.lines)), fair),

@@ -1,7 +1,5 @@
 import type { Material } from '../agent/briefing.ts';
-import { parseJson } from '../agent/plan-call.ts';
 import type { TranscriptMessage } from '../agent/transcript.ts';
-import { untilAborted } from '../agent/until-aborted.ts';
 import type { Amount } from '../budget/amount.ts';
 import type { Meter } from '../budget/meter.ts';
 import type { Tool } from '../tools/tool.ts';
@@ -21,25 +19,24 @@ interface PlanStart {
   limit: Amount;
   /** Ends with the question. */
   messages: TranscriptMessage[];
+  /** What the question needs of the graph's schema, and `messages` lack. Each step chooses its own. */
+  schema: Material[];
   /** What earlier turns left in the sandbox. */
   digest: Material[];
   tools: Tool[];
 }
 
-const SCHEMA_MS = 10_000;
-
 /** Plans the turn and hands out the first batch. Resolves to nothing when the budget cannot pay for a plan. */
 export async function startPlan(
   producer: Producer,
-  { request, cast, meter, limit, messages, digest, tools }: PlanStart,
+  { request, cast, meter, limit, messages, schema, digest, tools }: PlanStart,
 ): Promise<Next | undefined> {
-  const { stream, signal } = producer;
-  const material = [...(await readSchema(tools, signal)), ...digest];
+  const { stream } = producer;
   const written = await writePlan({
     ...producer.callOptions(meter),
     ...cast.as('planner'),
     messages,
-    material,
+    material: [...schema, ...digest],
     tools,
     sink: stream,
   });
@@ -57,7 +54,10 @@ export async function startPlan(
   const dispatcher = new Dispatcher(producer);
   stream.emit(planEvent(plan));
   stream.emit({ type: 'status', status: 'running_tool' });
-  const [state] = await Promise.all([dispatcher.store.create(plan, { ...request, material, tasks }), stream.flush()]);
+  const [state] = await Promise.all([
+    dispatcher.store.create(plan, { ...request, material: digest, tasks }),
+    stream.flush(),
+  ]);
   // No step runs here, since the death of this task would end the turn.
   return dispatcher.next(await dispatcher.advance(state, (fansOut) => (fansOut ? 'map' : undefined)));
 }
@@ -70,15 +70,4 @@ export async function resumePlan({ runtime, turn, stream }: Producer, limitUsd: 
   stream.emit({ type: 'status', status: 'running_tool' });
   if (limitUsd < limit.usd) await store.replace(state, { ...state.plan, limit: { ...limit, usd: limitUsd } });
   return { task: 'dispatch' };
-}
-
-/** Read once for the planner and all workers, which saves each a round. Without it they can still ask. */
-async function readSchema(tools: Tool[], turnSignal: AbortSignal): Promise<Material[]> {
-  const tool = tools.find(({ name }) => name === 'graph__schema');
-  if (!tool) return [];
-  const signal = AbortSignal.any([turnSignal, AbortSignal.timeout(SCHEMA_MS)]);
-  return untilAborted(tool.run({}, { signal, callId: 'schema', showCard() {} }), signal).then(
-    (schema) => [{ about: "The graph's schema", content: parseJson(JSON.stringify(schema)) }],
-    () => [],
-  );
 }

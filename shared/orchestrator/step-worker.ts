@@ -4,6 +4,8 @@ import { reportOf, whyCutShort } from '../agent/report.ts';
 import { runAgent } from '../agent/run-agent.ts';
 import type { RunOptions } from '../agent/run.ts';
 import { userMessage, type Json } from '../agent/transcript.ts';
+import { catalogFor, schemaForRun } from '../context/attach-schema.ts';
+import type { Graph } from '../graph/graph.ts';
 import type { Verification } from '../protocol/plan.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
 import type { Cast } from '../turns/cast.ts';
@@ -26,6 +28,7 @@ export interface WorkerInput {
   /** What the step saved when it paused. */
   before?: StepResult;
   toolbox: Toolbox;
+  graph: Graph;
   /** Whether none of its tools changes anything. Only then may the economy model choose its calls. */
   onlyReads: boolean;
   maxToolCalls: number;
@@ -56,7 +59,9 @@ export class StepWorker {
     const { settings } = calls;
     const assignment = assignmentOf(task, item);
     const given = [{ about: "The user's message", content: brief.question }, ...findings];
-    const opening = briefing(assignment, [...brief.material, ...given]);
+    const schema = before?.checkpoint ? (before.checkpoint.schema ?? []) : await this.#schema();
+    const background = [...schema, ...brief.material];
+    const opening = briefing(assignment, [...background, ...given]);
     const { trace = [], rejections = [] } = before?.checkpoint ?? {};
     const sink = this.#gathering();
 
@@ -77,7 +82,7 @@ export class StepWorker {
         lastResort: '',
       });
       if (attempt.waitsFor) {
-        const checkpoint = { trace, rejections, progress: attempt.messages };
+        const checkpoint = { trace, rejections, progress: attempt.messages, schema };
         return { waitsFor: attempt.waitsFor, result: { evidence: this.#evidence, checkpoint } };
       }
       const report = reportOf(attempt);
@@ -86,7 +91,7 @@ export class StepWorker {
 
       const record = [...given, ...this.#evidence, { about: REPORT_LABEL, content: report }];
       // A report may quote the schema, so the verifier must see that too.
-      const seen = [...brief.material, ...record];
+      const seen = [...background, ...record];
       const verification = await verifyReport({ ...calls, ...cast.as('verifier') }, assignment, seen);
       onVerdict(verification);
       if (verification.verdict !== 'rejected') {
@@ -112,6 +117,15 @@ export class StepWorker {
   /** The tool results are sound whatever became of the report, so the answer can still use them. */
   giveUp(reason: string): StepOutcome {
     return { status: 'failed', reason, result: { evidence: this.#evidence } };
+  }
+
+  async #schema(): Promise<Material[]> {
+    const { calls, cast, brief, task, item, toolbox, graph } = this.#input;
+    const topic = { question: [task.title, task.instructions, item].join('\n'), earlier: [brief.question] };
+    return schemaForRun(await catalogFor(graph, toolbox.tools, calls.signal), topic, {
+      ...calls,
+      ...cast.as('worker'),
+    });
   }
 
   async #collections(record: Material[]): Promise<StepResult['collections']> {

@@ -7,7 +7,11 @@ const previewSchema = z.object({
   history: z
     .int()
     .describe("The earlier turns that are sent, the block that condenses older ones, and the sandbox's digest."),
-  draft: z.int().describe('Always sent, even over the budget. 0 for an empty draft.'),
+  draft: z
+    .int()
+    .describe(
+      "The draft, which is sent even over the budget, and its part of the graph's schema. 0 for an empty draft.",
+    ),
   omittedTurns: z.int().describe('Earlier turns that are condensed or left out.'),
 });
 

@@ -3,6 +3,7 @@ import { briefing } from '../agent/briefing.ts';
 import type { EventSink } from '../agent/event-sink.ts';
 import { reportOf, whyCutShort } from '../agent/report.ts';
 import { runAgent } from '../agent/run-agent.ts';
+import { catalogFor, schemaForRun } from '../context/attach-schema.ts';
 import { ModelFailure } from '../models/model-failure.ts';
 import { deriveId } from '../store/keys.ts';
 import type { ToolContext, ToolSpec } from '../tools/tool-spec.ts';
@@ -27,7 +28,11 @@ export async function delegate(task: string, specs: ToolSpec[], context: ToolCon
   const ungated = specs.filter(({ effect }) => effect === 'reads');
   const toolbox = chat.open(ungated.map((spec) => namingScripts(savingRows(spec, INLINE))));
   const { scripts, material } = scriptsFor(task, specs);
-  const memory = await readMemory(table, caller);
+  const [memory, catalog] = await Promise.all([
+    readMemory(table, caller),
+    catalogFor(context.graph, toolbox.tools, context.signal),
+  ]);
+  const schema = await schemaForRun(catalog, { question: task }, parent.options);
   const session = new SandboxSession(context, caller, scripts, memory.files);
   // A model often writes a file and runs it in one round.
   const inOrder = pLimit(1);
@@ -41,7 +46,7 @@ export async function delegate(task: string, specs: ToolSpec[], context: ToolCon
     phase: 'sandbox',
     leavesReserve: true,
     system: subAgentPrompt(settings),
-    messages: briefing(task, [...material, ...recall(memory, caller.index, settings)]),
+    messages: briefing(task, [...material, ...recall(memory, caller.index, settings), ...schema]),
     turnStart: 0,
     tools: [...own, ...toolbox.tools],
     shown: (messages) => [...own, ...toolbox.shown(messages)],

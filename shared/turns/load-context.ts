@@ -8,7 +8,7 @@ import type { Producer } from './producer.ts';
 export async function loadContext(
   { runtime: { table, settings }, turn, signal }: Producer,
   speaker: Speaker,
-  input: Pick<ContextInput, 'opening' | 'system' | 'tools' | 'maxHistoryTokens' | 'stored'>,
+  input: Pick<ContextInput, 'opening' | 'system' | 'tools' | 'maxHistoryTokens' | 'catalog' | 'stored'>,
 ): Promise<Context> {
   const facts = await modelFacts(speaker.models[0]!.id, settings);
   const maxOutputTokens = outputCeiling(facts, speaker.generation, settings);

@@ -1,3 +1,4 @@
+import type { Material } from '../agent/briefing.ts';
 import type { TranscriptMessage } from '../agent/transcript.ts';
 import type { SpendLine } from '../protocol/events.ts';
 import type { Reply } from '../protocol/messages.ts';
@@ -9,6 +10,8 @@ import type { Table } from '../store/table.ts';
 export interface PausePoint {
   /** The direct reply's messages so far. A planned turn has none: its steps keep their own. */
   progress?: TranscriptMessage[];
+  /** What its message was given of the graph's schema. */
+  schema?: Material[];
   spent: SpendLine[];
   /** The log up to `seq`, folded. A card can be left unanswered for longer than the log lasts. */
   reply: Reply;

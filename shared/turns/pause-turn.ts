@@ -1,3 +1,4 @@
+import type { Material } from '../agent/briefing.ts';
 import type { TranscriptMessage } from '../agent/transcript.ts';
 import { markPaused } from '../chats/chat-lock.ts';
 import { amendUsage } from '../chats/exchanges.ts';
@@ -14,6 +15,7 @@ export interface Pause {
   /** The turn can go on once every card of any one group is answered. */
   cards: string[][];
   progress?: TranscriptMessage[];
+  schema?: Material[];
 }
 
 /**
@@ -27,13 +29,13 @@ export interface Pause {
  */
 export async function pauseTurn(
   producer: Producer,
-  { cards, progress }: Pause,
+  { cards, progress, schema }: Pause,
   settled: Promise<Usage | undefined>,
 ): Promise<Next> {
   const { runtime, turn, stream } = producer;
   const { table } = runtime;
   const [usage, { until }] = await Promise.all([settled, readCards(table, turn.userId, cards.flat()), stream.flush()]);
-  await savePausePoint(table, turn, { progress, spent: usage?.lines ?? [], ...(await readReply(table, turn)) });
+  await savePausePoint(table, turn, { progress, schema, spent: usage?.lines ?? [], ...(await readReply(table, turn)) });
   stream.emit({ type: 'turn.paused' });
   await producer.release();
 

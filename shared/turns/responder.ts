@@ -1,15 +1,18 @@
 import { attach } from '../agent/briefing.ts';
 import type { EventSink } from '../agent/event-sink.ts';
 import { runAgent } from '../agent/run-agent.ts';
+import { untilAborted } from '../agent/until-aborted.ts';
 import { amountOf, minus, type Amount } from '../budget/amount.ts';
 import { Meter } from '../budget/meter.ts';
 import { runLimit, softLimitOf, withReserve } from '../budget/run-budget.ts';
 import { totalOf, usageOf } from '../budget/spend-lines.ts';
 import { openingMessage, type StoredTranscript } from '../chats/transcripts.ts';
+import { affordableTokens, mayReadSchema } from '../context/attach-schema.ts';
 import type { Context } from '../context/build-context.ts';
 import { promptPreamble } from '../context/prompt-preamble.ts';
 import { DEMO_PROMPTS, demoCallLimit } from '../demo/prompts.ts';
 import type { Offer } from '../external/offer-tools.ts';
+import type { Catalog } from '../graph/catalog/catalog.ts';
 import { MOCK_MODEL } from '../models/model-ids.ts';
 import { answerUnlessPlanned } from '../orchestrator/answer-unless-planned.ts';
 import type { Next } from '../orchestrator/next.ts';
@@ -35,6 +38,7 @@ interface ResponderInput {
   stored: AsyncIterable<StoredTranscript>;
   tools: Promise<ToolSpec[]>;
   external: Promise<Offer>;
+  catalog: Promise<Catalog | undefined>;
 }
 
 /** The model calls of the Respond task, and what they spend. */
@@ -94,11 +98,15 @@ export class Responder {
       settings.CHAT_ORCHESTRATOR_ENABLED && !paused && question !== '' && tools.length > 0 && model !== MOCK_MODEL;
     const opening = openingMessage(text);
     const { maxHistoryTokens } = choice;
+    // The echo model would repeat the schema.
+    const hasSchema = model !== MOCK_MODEL && mayReadSchema(toolbox.tools);
+    const catalog = hasSchema ? await untilAborted(this.#input.catalog, signal) : undefined;
     this.#context = await loadContext(producer, assistant.speaker, {
       opening,
       system,
       tools,
       maxHistoryTokens,
+      catalog,
       stored,
     });
     const { messages } = this.#context;
@@ -107,13 +115,16 @@ export class Responder {
     if (scripted) limit.calls = Math.min(limit.calls, demoCallLimit(question));
     const meter = this.#openMeter(limit);
     const calls = producer.callOptions(meter);
+    const schema = paused
+      ? (paused.schema ?? [])
+      : await this.#context.schema(await affordableTokens({ ...calls, ...assistant }));
     const direct = (sink: EventSink = stream, abort = signal) =>
       runAgent({
         ...calls,
         ...assistant,
         ...toolbox,
         system,
-        messages: [...messages, ...attach(digest)],
+        messages: [...messages, ...attach([...schema, ...digest])],
         turnStart: messages.length - 1,
         progress: paused?.progress,
         sink,
@@ -125,15 +136,16 @@ export class Responder {
       : direct());
     const request = { question, bypass, choice, scripted };
     const next =
-      !answer && (await startPlan(producer, { request, cast, meter, limit, messages, digest, tools: toolbox.tools }));
+      !answer &&
+      (await startPlan(producer, { request, cast, meter, limit, messages, schema, digest, tools: toolbox.tools }));
     if (next) {
       await this.#spending.record(meter.lines);
       return next;
     }
     // When the budget cannot pay for a plan, the reserve may still pay for a short answer.
     const result = answer ?? (await direct());
-    if (result.waitsFor) return { cards: [result.waitsFor], progress: result.messages };
-    await producer.saveReply([opening, ...result.messages]);
+    if (result.waitsFor) return { cards: [result.waitsFor], progress: result.messages, schema };
+    await producer.saveReply([opening, ...attach(schema), ...result.messages]);
     return completed(result);
   }
 

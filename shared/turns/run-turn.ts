@@ -31,6 +31,10 @@ export async function runTurn(job: Job): Promise<Next> {
   const tools = readChatTools(runtime, turn.userId, external);
   // The failure reaches the responder, if there is one.
   tools.catch(() => {});
+  const responded = new AbortController();
+  const catalog = runtime.graph.catalog(responded.signal, 'prompt').catch(() => undefined);
+  /** A turn that has no use for the catalog does not wait for one, but leaves no read of it running. */
+  const dropCatalog = () => (responded.abort(), catalog);
   const [proposal, secrets, paused] = await Promise.all([
     claiming,
     runtime.getSecrets(),
@@ -38,15 +42,17 @@ export async function runTurn(job: Job): Promise<Next> {
   ]);
   if (!proposal) {
     logger.info('The turn was claimed or ended before this delivery');
+    await dropCatalog();
     return ENDED;
   }
 
   const producer = new Producer(job);
-  const responder = new Responder(producer, { proposal, secrets, paused, stored, tools, external });
+  const responder = new Responder(producer, { proposal, secrets, paused, stored, tools, external, catalog });
   const outcome = await responder.respond().catch((error: unknown) => producer.endingAfter(error));
   const next = await conclude(producer, responder, outcome);
   // A frozen Lambda finishes nothing, but a next task must not wait for a slow server.
   if (next !== ENDED) handedOn.abort();
+  await dropCatalog();
   await external.then(
     ({ renewing }) => renewing,
     () => {},

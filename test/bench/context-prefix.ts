@@ -12,6 +12,16 @@ function sharedBytes(before: Buffer, after: Buffer) {
   return differs < 0 ? after.length : differs;
 }
 
+export function prefixOf(requests) {
+  const prompts: Buffer[] = requests.map(prompt);
+  const shared = prompts.map((bytes, at) => (at === 0 ? 0 : sharedBytes(prompts[at - 1]!, bytes)));
+  return {
+    share: shared.reduce((sum, bytes) => sum + bytes) / Buffer.concat(prompts).length,
+    // An extended request differs from the last only in the brackets that closed it.
+    rewrites: shared.filter((bytes, at) => at > 0 && bytes < prompts[at - 1]!.length - 2).length,
+  };
+}
+
 async function measure(model, compaction: boolean) {
   const stack = await startTestStack({
     settings: {
@@ -29,14 +39,7 @@ async function measure(model, compaction: boolean) {
       `${lastUserText} ${'That bucket is open to anyone on the public internet. '.repeat(sentences)}`;
     let chatId;
     for (let turn = 0; turn < TURNS; turn++) ({ chatId } = await user.ask(`What about bucket ${turn}?`, { chatId }));
-
-    const prompts: Buffer[] = model.requests.map(prompt);
-    const shared = prompts.map((bytes, at) => (at === 0 ? 0 : sharedBytes(prompts[at - 1]!, bytes)));
-    results.push({
-      share: shared.reduce((sum, bytes) => sum + bytes) / Buffer.concat(prompts).length,
-      // An extended request differs from the last only in the brackets that closed it.
-      rewrites: shared.filter((bytes, at) => at > 0 && bytes < prompts[at - 1]!.length - 2).length,
-    });
+    results.push(prefixOf(model.requests));
   }
   user.client.close();
   await stack.stop();

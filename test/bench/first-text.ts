@@ -5,9 +5,9 @@ import { interleave, median, ratio } from './measure.ts';
 
 const REPLY = [{ wait: 400 }, 'First', ' and the rest.'];
 
-export function firstText({ stack, model }) {
+export function firstText({ stack, model }, name = 'First text', question?: () => string) {
   model.script = () => REPLY;
-  return timeFirstText({ stack, model }, 'First text', 1.15);
+  return timeFirstText({ stack, model }, name, 1.15, question);
 }
 
 /** The router takes as long to start as the reply does. */
@@ -17,7 +17,7 @@ export function routedFirstText({ stack, model }) {
 }
 
 /** From a send on an open socket to the first text, beside one HTTP request to the same model. */
-async function timeFirstText({ stack, model }, name: string, limit: number) {
+async function timeFirstText({ stack, model }, name: string, limit: number, question = () => 'Hello') {
   const user = await signIn(stack);
   const { chatId } = await user.ask('Hello');
 
@@ -33,7 +33,7 @@ async function timeFirstText({ stack, model }, name: string, limit: number) {
   const throughSextant = (fields) => async () => {
     const start = performance.now();
     let elapsed = 0;
-    for await (const { events } of user.client.watch(await user.client.send({ text: 'Hello', ...fields }))) {
+    for await (const { events } of user.client.watch(await user.client.send({ text: question(), ...fields }))) {
       if (events.some(({ type }) => type === 'text')) elapsed ||= performance.now() - start;
     }
     // Nobody types the next message while the last one is still being committed.

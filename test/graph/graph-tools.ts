@@ -22,7 +22,7 @@ export function graphTools(settings: object, getSecrets = async () => ({})) {
     return JSON.parse(JSON.stringify(await tool.run(tool.input.parse(input), { signal })));
   }
   return {
-    schema: (labels?) => call('schema', { labels }),
+    schema: (labels?, search?) => call('schema', { labels, search }),
     query: (query, params?, signal?) => call('query', { query, params }, signal),
     validate: (query, params?) => call('validate_query', { query, params }),
     explain: (query) => call('explain', { query }),

@@ -16,13 +16,16 @@ describe('graph__schema', () => {
       (:Shelf {code: 'b'}), (:Crate)-[:HOLDS]->(:Lamp:Fragile), ()-[:NEAR]->(:Crate)`);
     expect(await toolsWith().schema()).toEqual({
       labels: {
-        Book: { count: 1, properties: { tags: 'LIST<STRING>' } },
+        Book: { count: 1, properties: { tags: 'LIST<STRING>' }, values: { tags: ['a'] } },
         Crate: { count: 2 },
-        Fragile: { count: 1 },
-        Lamp: { count: 1 },
-        Shelf: { count: 2, properties: { code: 'INTEGER | STRING' } },
+        Fragile: { count: 1, alwaysWith: ['Lamp'] },
+        Lamp: { count: 1, alwaysWith: ['Fragile'] },
+        Shelf: { count: 2, properties: { code: 'INTEGER | STRING' }, values: { code: [1, 'b'] } },
       },
-      relationshipTypes: { HOLDS: { count: 2, properties: { since: 'DATE' } }, NEAR: { count: 1 } },
+      relationshipTypes: {
+        HOLDS: { count: 2, properties: { since: 'DATE' }, setOn: { since: 1 } },
+        NEAR: { count: 1 },
+      },
       patterns: ['()-[:NEAR]->(:Crate)', '(:Crate)-[:HOLDS]->(:Fragile|Lamp)', '(:Shelf)-[:HOLDS]->(:Book)'],
     });
   });
@@ -43,13 +46,22 @@ describe('graph__schema', () => {
     ]);
   });
 
+  it('says which properties are indexed, and finds a label by a value', async () => {
+    await refill("CREATE (:Book {isbn: '1', genre: 'Poetry'}), (:Shelf {code: 1})");
+    await write('CREATE INDEX isbn FOR (b:Book) ON b.isbn');
+    onTestFinished(() => write('DROP INDEX isbn'));
+    expect((await toolsWith().schema(undefined, 'poetry')).labels).toEqual({
+      Book: expect.objectContaining({ indexed: ['isbn'] }),
+    });
+  });
+
   it('gives the details of a relationship type, and as many as fit of a label that is too wide', async () => {
     const wide = Object.fromEntries(Array.from({ length: 200 }, (_, index) => [`property${index}`, 'text']));
     await refill('CREATE (:Shelf)-[:HOLDS {since: 1}]->(b:Book) SET b = $wide', { wide });
     const tools = toolsWith({ CHAT_TOOL_RESULT_MAX_BYTES: 2000 });
     expect(await tools.schema(['HOLDS'])).toEqual({
       labels: {},
-      relationshipTypes: { HOLDS: { count: 1, properties: { since: 'INTEGER' } } },
+      relationshipTypes: { HOLDS: { count: 1, properties: { since: 'INTEGER' }, values: { since: [1] } } },
       patterns: ['(:Shelf)-[:HOLDS]->(:Book)'],
     });
     expect(await tools.schema(['Book'])).toMatchObject({
@@ -69,7 +81,7 @@ describe('graph__schema', () => {
 
   it('gives an overview of a large graph of 300 labels, then details with its rare joins', async () => {
     await refill(`CREATE (hub:Hub) WITH hub UNWIND range(1, 61000) AS i CREATE (hub)-[:OWNS]->(:Common)`);
-    const properties = Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`property${index}`, 'text']));
+    const properties = Object.fromEntries(Array.from({ length: 24 }, (_, index) => [`property${index}`, 'text']));
     await write(
       `MATCH (hub:Hub) UNWIND range(1, 300) AS i CREATE (hub)<-[:OWNS]-(n:$('Kind' + i)) SET n = $properties`,
       { properties },
@@ -90,7 +102,7 @@ describe('graph__schema', () => {
     expect(JSON.stringify(overview).length).toBeLessThan(20_000);
 
     const narrow = await tools.schema(['kind7', 'Absent']);
-    expect(Object.keys(narrow.labels.Kind7.properties)).toHaveLength(12);
+    expect(Object.keys(narrow.labels.Kind7.properties)).toHaveLength(24);
     expect(narrow.patterns).toEqual(['(:Kind7)-[:OWNS]->(:Hub|Kind8)']);
     expect(narrow.notes).toContain('No such labels: Absent.');
   }, 180_000);

@@ -16,12 +16,19 @@ export const HANG = ['Working', { hang: true }];
 export const stageOf = (body) =>
   Object.entries(STAGES).find(([, mark]) => body.messages[0].content.includes(mark))?.[0] ?? 'assistant';
 
-/** The `{about, content}` entries attached to a request's user messages. */
-export const materialOf = (body) =>
+const attachedTo = (body) =>
   body.messages
     .filter(({ role }) => role === 'user')
     .flatMap(({ content }) => content.split('\n').filter((line) => line.startsWith('{"about":')))
     .map((line) => JSON.parse(line));
+
+const isSchema = ({ about }) => about.includes("graph's schema");
+
+/** The `{about, content}` entries attached to a request's user messages, apart from the graph's schema. */
+export const materialOf = (body) => attachedTo(body).filter((entry) => !isSchema(entry));
+
+/** Each part of the graph's schema in a request's user messages. */
+export const schemasOf = (body) => attachedTo(body).flatMap((entry) => (isSchema(entry) ? entry.content : []));
 
 /** A planner's step, titled with its id. */
 export const step = (id, dependsOn: string[] = [], fields = {}) => ({

@@ -40,6 +40,7 @@ export interface WireBody {
 export type Script = (request: {
   body: WireBody;
   messages: WireMessage[];
+  /** Without the material attached to it. */
   lastUserText: string;
   /** The contents of the tool messages since the last user message. */
   toolResults: string[];
@@ -53,6 +54,8 @@ export interface RecordedRequest {
   closedAt?: number;
   aborted: boolean;
 }
+
+const wordsOfUser = (content: string) => content.split('\n\nMaterial for this task, ')[0]!;
 
 /** A chat completions server on loopback that streams whatever its script says. */
 export async function startScriptedModel(script: Script = () => 'Hello.') {
@@ -72,7 +75,7 @@ export async function startScriptedModel(script: Script = () => 'Hello.') {
     const reply = await model.script({
       body,
       messages,
-      lastUserText: messages[lastUser]?.content ?? '',
+      lastUserText: wordsOfUser(messages[lastUser]?.content ?? ''),
       toolResults: messages.slice(lastUser + 1).flatMap(({ role, content }) => (role === 'tool' ? [content!] : [])),
     });
     if (typeof reply === 'object' && 'status' in reply) {

@@ -94,6 +94,9 @@ export async function signIn(stack, { name = `user-${process.pid}-${++users}`, r
   return user;
 }
 
-/** What a recorded model request held, without its system prompt. */
+const withoutSchema = (content) =>
+  content?.replace(/\n\{"about":"[^"]*graph's schema.*/, '').replace(/\n\nMaterial for this task, .*$/, '') ?? content;
+
+/** What a recorded model request held, without its system prompt and the graph's schema. */
 export const promptLines = (request) =>
-  request.body.messages.slice(1).map(({ role, content }) => `${role}: ${content}`);
+  request.body.messages.slice(1).map(({ role, content }) => `${role}: ${withoutSchema(content)}`);

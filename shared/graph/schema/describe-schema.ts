@@ -1,112 +1,170 @@
+import type { Shape } from '../catalog/catalog-data.ts';
+import type { Catalog, Join } from '../catalog/catalog.ts';
+import { nearNames } from '../near-names.ts';
 import { jsonBytes, shrinkToFit } from '../shrink-to-fit.ts';
 import type { Json } from '../to-json.ts';
-import type { PropertyFacts } from '../catalog/catalog-data.ts';
-import type { Catalog } from '../catalog/catalog.ts';
-
-type Kind = { name: string; count: number; properties: Record<string, string> };
-type Join = { from: string; type: string; to: string };
-type GraphSchema = ReturnType<typeof flatten>;
-
-function flatten(catalog: Catalog) {
-  const kind = (name: string, count: number, properties: Iterable<PropertyFacts>): Kind => ({
-    name,
-    count,
-    properties: Object.fromEntries(Array.from(properties, (one) => [one.name, one.types.join(' | ')])),
-  });
-  const orBlank = (labels: string[]) => (labels.length > 0 ? labels : ['']);
-  const joins = catalog.joins.flatMap(({ from: start, type, to: end }) =>
-    orBlank(start.labels).flatMap((from) => orBlank(end.labels).map((to): Join => ({ from, type, to }))),
-  );
-  return {
-    labels: Array.from(catalog.labels.values(), ({ name, count }) =>
-      kind(name, count, catalog.propertiesOf(name).values()),
-    ),
-    types: Array.from(catalog.types.values(), ({ name, count, properties }) => kind(name, count, properties)),
-    joins: [...new Map(joins.map((join) => [JSON.stringify(join), join])).values()],
-    sampled: !catalog.complete,
-    searchIndexes: catalog.indexes.filter(({ type }) => type === 'FULLTEXT' || type === 'VECTOR'),
-  };
-}
+import { bookkeepingOf } from './bookkeeping.ts';
+import { describeLabel, describeShared, describeType, withoutEmpty, type ValueDetail } from './describe-owner.ts';
+import { kindsOf } from './kinds.ts';
+import { matchLabels } from './match-labels.ts';
+import { isSearchIndex, patternFact } from './schema-facts.ts';
+import { SKETCH } from './schema-notes.ts';
 
 /** About 10,000 tokens. A larger schema is given as an overview, and in detail label by label. */
 const COMFORTABLE_BYTES = 40_000;
+/** How many matches of a search are described, in about how many bytes, and how many are at least named. */
+const FOUND = { described: 5, bytes: 16_000, named: 25, leastScore: 0.3 };
 
-const SAMPLED = 'Counts are exact. Properties and patterns come from a sample, so rare ones may be missing.';
-const ASK = 'Call graph__schema again with `labels` for the details of the few that you need.';
+const ASK = 'Call graph__schema again with `labels` or `search` for the details of the few that you need.';
+const NO_VALUES = 'Values are left out for lack of room. Ask for fewer `labels` to see them.';
+const SHARED = '`shared` has the properties that every label or type has besides, unless it `lacks` them.';
 const TOO_LARGE = { truncated: true, notes: [ASK] };
 
-const asCypher = (name: string) =>
-  /^[\p{L}_][\p{L}\p{N}_]*$/u.test(name) ? name : `\`${name.replaceAll('`', '``')}\``;
-const node = (labels: string[]) => (labels[0] ? `(:${labels.map(asCypher).join('|')})` : '()');
-
-/** Labels that one label reaches by one type share a pattern: `(:A)-[:T]->(:B|C)`. */
-function patterns(joins: Join[]): string[] {
-  const groups = Map.groupBy(joins, ({ from, type, to }) => JSON.stringify([from, type, to === '']));
-  return [...groups.values()]
-    .map(
-      (group) => `${node([group[0]!.from])}-[:${asCypher(group[0]!.type)}]->${node(group.map(({ to }) => to).sort())}`,
-    )
-    .sort();
+export interface SchemaQuery {
+  labels: string[];
+  search: string;
 }
 
-const counts = (kinds: Kind[]) => Object.fromEntries(kinds.map(({ name, count }) => [name, count]));
+/** The names that a result is about, with their relationships. */
+interface Scope {
+  labels: string[];
+  types: string[];
+  joins: Join[];
+  /** The labels to call a node by in a pattern. */
+  call: (shape: Shape) => string[];
+  notes: string[];
+}
 
-const details = (kinds: Kind[]) =>
-  Object.fromEntries(
-    kinds.map(({ name, count, properties }) => [
-      name,
-      { count, ...(Object.keys(properties).length > 0 && { properties }) },
-    ]),
+/** The most detailed view that is small enough: of the whole schema, or of the labels that are named or found. */
+export function describeSchema(catalog: Catalog, query: SchemaQuery, maxBytes: number): Json {
+  if (query.labels.length === 0 && query.search === '') return describeWhole(catalog, maxBytes);
+  const { wanted, unknown } = resolve(catalog, query.labels);
+  const matches = query.search === '' ? [] : matchLabels(catalog, { question: query.search }).slice(0, FOUND.named);
+
+  function scopeWith(count: number): Scope {
+    const found = matches.slice(0, count).flatMap(({ kind, score }) => (score >= FOUND.leastScore ? kind.name : []));
+    const rest = matches.map(({ kind }) => kind.name).filter((name) => !found.includes(name) && !wanted.includes(name));
+    return narrow(
+      catalog,
+      [...new Set([...wanted, ...found])],
+      [
+        ...unknown,
+        ...(rest.length > 0 ? [`These labels match too: ${rest.join(', ')}.`] : []),
+        ...(query.search !== '' && matches.length === 0
+          ? ['Nothing matches the search. Try other words, or no arguments.']
+          : []),
+      ],
+    );
+  }
+  let count = Math.min(FOUND.described, matches.length);
+  while (count > 1 && jsonBytes(view(catalog, scopeWith(count), 'brief')) > Math.min(maxBytes, FOUND.bytes)) count--;
+  const scope = scopeWith(count);
+  // An overview of the wanted labels would only tell the model to ask for them again.
+  const details: ValueDetail[] = matches.length > 0 ? ['brief', 'none'] : ['all', 'brief', 'none'];
+  return (
+    firstFitting(catalog, scope, details, maxBytes) ??
+    shrinkToFit({ truncated: true, ...view(catalog, scope, 'none') }, maxBytes) ??
+    TOO_LARGE
   );
-
-function narrow(schema: GraphSchema, wanted: string[]): GraphSchema & { unknown: string[] } {
-  const among = (names: string[]) => {
-    const lowered = new Set(names.map((name) => name.toLowerCase()));
-    return (name: string) => lowered.has(name.toLowerCase());
-  };
-  const isWanted = among(wanted);
-  const joins = schema.joins.filter(({ from, type, to }) => [from, type, to].some(isWanted));
-  const labels = schema.labels.filter(({ name }) => isWanted(name));
-  const types = schema.types.filter(({ name }) => joins.some(({ type }) => type === name));
-  const isFound = among([...labels, ...types].map(({ name }) => name));
-  const unknown = wanted.filter((name) => !isFound(name));
-  return { ...schema, labels, types, joins, unknown };
 }
 
-/** The most detailed view of the schema, or of the wanted labels, that is small enough. */
-export function describeSchema(catalog: Catalog, wanted: string[], maxBytes: number): Json {
-  const whole = flatten(catalog);
-  const { labels, types, joins, sampled, unknown } =
-    wanted.length > 0 ? narrow(whole, wanted) : { ...whole, unknown: [] };
-  const notes = [
-    ...(sampled ? [SAMPLED] : []),
-    ...(unknown.length > 0 ? [`No such labels: ${unknown.join(', ')}.`] : []),
-  ];
-  const indexes = whole.searchIndexes.length > 0 && {
-    searchIndexes: whole.searchIndexes.map((index) => ({ ...index })),
-  };
+function describeWhole(catalog: Catalog, maxBytes: number): Json {
+  const [labels, types] = [[...catalog.labels.keys()].sort(), [...catalog.types.keys()].sort()];
+  const scope: Scope = { labels, types, joins: catalog.joins, call: (shape) => ownLabels(catalog, shape), notes: [] };
+  const limit = Math.min(maxBytes, COMFORTABLE_BYTES);
+  const detailed = firstFitting(catalog, scope, ['brief', 'none'], limit);
+  if (detailed) return detailed;
+
   const overview = (missing: string) => ({
     truncated: true,
-    notes: [`The schema is large, so ${missing} are left out. ${ASK}`, ...notes],
-    labels: counts(labels),
-    relationshipTypes: counts(types),
-    ...indexes,
+    notes: [`The schema is large, so ${missing} are left out. ${ASK}`, ...(catalog.complete ? [] : [SKETCH])],
+    labels: Object.fromEntries(labels.map((name) => [name, catalog.labels.get(name)!.count])),
+    relationshipTypes: Object.fromEntries(types.map((name) => [name, catalog.types.get(name)!.count])),
+    ...searchIndexesOf(catalog),
   });
+  const joined = { ...overview('properties'), patterns: patternsOf(scope) };
+  return jsonBytes(joined) <= limit
+    ? joined
+    : (shrinkToFit(overview('properties and patterns'), maxBytes) ?? TOO_LARGE);
+}
 
-  const full = {
-    labels: details(labels),
-    relationshipTypes: details(types),
-    patterns: patterns(joins),
-    ...indexes,
-    ...(notes.length > 0 && { notes }),
+function firstFitting(catalog: Catalog, scope: Scope, details: ValueDetail[], maxBytes: number): Json | undefined {
+  return details
+    .values()
+    .map((detail) => view(catalog, scope, detail))
+    .find((result) => jsonBytes(result) <= maxBytes);
+}
+
+/** The graph's own spelling of each name, in any case, and a note on those that it lacks. */
+function resolve(catalog: Catalog, asked: string[]): { wanted: string[]; unknown: string[] } {
+  const names = [...catalog.labels.keys(), ...catalog.types.keys()];
+  const spellings = Map.groupBy(names, (name) => name.toLowerCase());
+  const missing = asked.filter((name) => !spellings.has(name.toLowerCase()));
+  const suggestions = missing.flatMap((name) => {
+    const matching = matchLabels(catalog, { question: name }).filter(({ score }) => score >= 0.5);
+    const near = new Set([...nearNames(name, names), ...matching.slice(0, 4).map(({ kind }) => kind.name)]);
+    return near.size > 0 ? `For ${name}, the graph has: ${[...near].join(', ')}.` : [];
+  });
+  return {
+    wanted: asked.flatMap((name) => spellings.get(name.toLowerCase()) ?? []),
+    unknown: missing.length > 0 ? [`No such labels: ${missing.join(', ')}.`, ...suggestions] : [],
   };
-  // An overview of the wanted labels would only tell the model to ask for them again.
-  if (wanted.length > 0) {
-    return jsonBytes(full) <= maxBytes ? full : (shrinkToFit({ truncated: true, ...full }, maxBytes) ?? TOO_LARGE);
-  }
-  const limit = Math.min(maxBytes, COMFORTABLE_BYTES);
-  const fitting = [full, { ...overview('properties'), patterns: full.patterns }].find(
-    (view) => jsonBytes(view) <= limit,
+}
+
+function narrow(catalog: Catalog, names: string[], notes: string[]): Scope {
+  const labels = names.filter((name) => catalog.labels.has(name));
+  const wantedOf = (shape: Shape) => shape.labels.filter((name) => labels.includes(name));
+  const joins = catalog.joins.filter(
+    ({ from, type, to }) => names.includes(type) || wantedOf(from).length + wantedOf(to).length > 0,
   );
-  return fitting ?? shrinkToFit(overview('properties and patterns'), maxBytes) ?? TOO_LARGE;
+  const call = (shape: Shape) => (wantedOf(shape).length > 0 ? wantedOf(shape) : ownLabels(catalog, shape));
+  return { labels, types: [...new Set(joins.map(({ type }) => type))].sort(), joins, call, notes };
+}
+
+/** Its most specific label, and any other that is on the very same nodes without being a shorter name for it. */
+function ownLabels(catalog: Catalog, shape: Shape): string[] {
+  const [kind] = kindsOf(catalog).ofShape(shape);
+  if (!kind) return [];
+  const isTwin = (alias: string) => catalog.labels.get(alias)!.count === kind.count && !kind.name.endsWith(alias);
+  return [kind.name, ...kind.aliases.filter(isTwin)];
+}
+
+function patternsOf({ joins, call }: Scope): string[] {
+  const steps = joins.flatMap(({ from: start, type, to: end }) => {
+    const [from, to] = [call(start), call(end)];
+    return (from.length > 0 ? from : [undefined]).map((name) => ({ from: name, type, to }));
+  });
+  const groups = Map.groupBy(steps, ({ from, type, to }) => JSON.stringify([from, type, to.length > 0]));
+  return Array.from(groups.values(), (group) => {
+    const { from, type } = group[0]!;
+    return patternFact(from, type, [...new Set(group.flatMap(({ to }) => to))]).start;
+  }).sort();
+}
+
+const searchIndexesOf = ({ indexes }: Catalog) =>
+  withoutEmpty({ searchIndexes: indexes.filter(isSearchIndex).map((index) => ({ ...index })) });
+
+function view(catalog: Catalog, scope: Scope, detail: ValueDetail): Record<string, Json> {
+  const { onLabels, onTypes } = bookkeepingOf(catalog);
+  // One label is clearest whole.
+  const folds = scope.labels.length > 1;
+  const shared = withoutEmpty({
+    labels: describeShared(folds ? onLabels : []),
+    relationshipTypes: describeShared(scope.types.length > 0 ? onTypes : []),
+  });
+  const notes = [
+    ...scope.notes,
+    ...(catalog.complete ? [] : [SKETCH]),
+    ...(Object.keys(shared).length > 0 ? [SHARED] : []),
+    ...(detail === 'none' ? [NO_VALUES] : []),
+  ];
+  const label = (name: string) => [name, describeLabel(catalog, catalog.labels.get(name)!, detail, folds)] as const;
+  const type = (name: string) => [name, describeType(catalog, catalog.types.get(name)!, detail)] as const;
+  return {
+    labels: Object.fromEntries(scope.labels.map(label)),
+    relationshipTypes: Object.fromEntries(scope.types.map(type)),
+    patterns: patternsOf(scope),
+    ...searchIndexesOf(catalog),
+    ...withoutEmpty({ shared, notes }),
+  };
 }

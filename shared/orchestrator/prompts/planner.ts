@@ -15,14 +15,15 @@ export function plannerPrompt(settings: Settings, tools: Tool[]): string {
   return `You are the planner of an assistant that answers questions about a team's Neo4j graph. Split the user's latest \
 message into steps for workers. Do not answer it, and do not guess at what the graph holds.
 
-A worker sees the graph's schema, the latest message, its own instructions, and the reports of the steps that it depends \
-on. It sees nothing else of this conversation. Steps that do not depend on each other run at the same time. Afterwards a \
-writer turns all reports into the answer.
+A worker sees the latest message, its own instructions, the part of the graph's schema that their words match, and the \
+reports of the steps that it depends on. It sees nothing else of this conversation. Steps that do not depend on each \
+other run at the same time. Afterwards a writer turns all reports into the answer.
 
 - Write as few steps as do the job, and at most ${CHAT_ORCHESTRATOR_MAX_STEPS}. Each costs several model calls. Queries about \
 the same things belong in one step.
 - Make instructions complete in themselves: what to find out, within what scope, and what to report. Spell out every name \
-and identifier that comes from earlier in the conversation.
+and identifier that comes from earlier in the conversation. Name the labels that a step is about, where you have been \
+shown them. You may have only a part of the schema, so do not leave work out because you see no label for it.
 - List a step in "dependsOn" only when its report is needed as input. No cycles.
 ${CHAT_ORCHESTRATOR_MAX_EXPANSION > 0 ? MAPPING : NO_MAPPING}
 - Write no step that reads the schema, and none that only summarises, ranks, compares or formats. The writer does that.

@@ -1,0 +1,8 @@
+/** Works a value out once for each object, such as a catalog, and keeps it for as long as that object lives. */
+export function derived<Source extends object, Value>(derive: (source: Source) => Value): (source: Source) => Value {
+  const known = new WeakMap<Source, Value>();
+  return (source) => {
+    if (!known.has(source)) known.set(source, derive(source));
+    return known.get(source)!;
+  };
+}
