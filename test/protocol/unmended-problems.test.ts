@@ -107,6 +107,18 @@ const CASES = [
     leaves: ['MATCH (r:GitHubRepository) RETURN count(r)', 'MATCH (u:GitHubUser) RETURN u.name', 'CALL db.labels()'],
   },
   {
+    faulty: 'MATCH (u:AWSUser)-[:OWNS]->(k:Credential) RETURN u.name',
+    has: problem('label', 'Credential'),
+    mends: ['MATCH (u:AWSUser)-[:OWNS]->(k:AccessKey) RETURN u.name', 'MATCH (u:AWSUser)-[:OWNS]->() RETURN u.name'],
+    leaves: ['MATCH (u:AWSUser) RETURN u.name', 'MATCH (u:AWSUser)-[:OWNS]->(k) RETURN u.name, labels(k)'],
+  },
+  {
+    faulty: 'MATCH (p:AWSPolicy)-->(r:AWSRole) RETURN r.name',
+    has: problem('direction', 'AWSRole'),
+    mends: ['MATCH (p:AWSPolicy)<--(r:AWSRole) RETURN r.name', TURNED],
+    leaves: ['MATCH (p:AWSPolicy)-->(s:Statement) RETURN s.name'],
+  },
+  {
     faulty: 'MATCH (s:Server) WHERE s.exposed RETURN count(s)',
     has: problem('label', 'Server'),
     mends: ['MATCH (i:EC2Instance) WHERE i.exposed RETURN count(i)'],

@@ -35,10 +35,11 @@ const without = (names: Iterable<string>, others: Set<string>) => [...names].fil
 
 /**
  * Whether `later`, which lacks the problem, recognisably asks what `faulty` meant to ask: it keeps what was sound, and
- * has something in the place of what was not. `atFault` names all the faults of `faulty`. In doubt, it does not.
+ * has something in the place of what was not. `faults` are all that `faulty` has. In doubt, it does not.
  */
-export function corrects(later: CalledQuery, faulty: CalledQuery, problem: Problem, atFault: Set<string>): boolean {
-  const labels = without(faulty.labels, atFault);
+export function corrects(later: CalledQuery, faulty: CalledQuery, problem: Problem, faults: Problem[]): boolean {
+  const atFault = new Set(faults.flatMap(({ kind, name }) => (kind === 'value' ? [] : name)));
+  const labels = without(faulty.labels, new Set(faults.flatMap(({ kind, name }) => (kind === 'label' ? name : []))));
   const lostLabels = labels.filter((label) => ![...later.labels].some((other) => isAlias(label, other)));
   // The fault may lie beyond what is known. Two long queries that start alike are the same query.
   if (faulty.isCut) return later.isCut && labels.length > 0 && lostLabels.length <= labels.length / 4;
@@ -58,6 +59,8 @@ export function corrects(later: CalledQuery, faulty: CalledQuery, problem: Probl
     without(later[role], faulty[role]);
   const isReplaced = [...added('labels'), ...added('types'), ...added('filters')].some(fits);
   const keepsProperties = without(without(faulty.properties, atFault), later.properties).length === 0;
+  const keepsComparisons =
+    faulty.compared.size > 0 && without(without(faulty.compared, atFault), later.compared).length === 0;
   /** One name stands for another, and nothing else has changed. */
   const isSwapped = (role: 'labels' | 'properties' | 'filters') =>
     added(role).length > 0 &&
@@ -66,9 +69,13 @@ export function corrects(later: CalledQuery, faulty: CalledQuery, problem: Probl
     without(faulty.literals, later.literals).length === 0;
 
   switch (kind) {
-    case 'label':
-      return added('labels').some(fits) || (labels.length + conditions.length > 0 && isSwapped('labels'));
+    case 'label': {
+      const isDropped = labels.length > 0 && later.hasHop === faulty.hasHop && keepsProperties && !calls('labels');
+      return added('labels').some(fits) || isDropped || (conditions.length > 0 && isSwapped('labels'));
+    }
     case 'direction':
+      // A hop without a type is named after one of its ends.
+      if (!faulty.types.has(name)) return later.hasHop;
       return later.types.has(name) || added('types').some(fits);
     case 'relationship': {
       const joinsEnds = labels.length > 1 && later.hasHop && (added('types').length > 0 || !calls('type'));
@@ -76,6 +83,7 @@ export function corrects(later: CalledQuery, faulty: CalledQuery, problem: Probl
     }
     case 'property':
       if (faulty.filters.has(name)) return later.filters.has(name) || isReplaced || isSwapped('filters');
+      if (!faulty.properties.has(name)) return added('properties').some(fits);
       return (
         later.properties.has(name) ||
         added('properties').some(fits) ||
@@ -83,11 +91,11 @@ export function corrects(later: CalledQuery, faulty: CalledQuery, problem: Probl
         (keepsProperties && without(faulty.properties, atFault).length > 0)
       );
     case 'type':
+      if (!faulty.properties.has(name)) return keepsComparisons;
       return later.compared.has(name) || added('compared').some(fits);
     case 'value':
       return (
-        faulty.compared.size > 0 &&
-        without(without(faulty.compared, atFault), later.compared).length === 0 &&
+        keepsComparisons &&
         [...later.literals].some(
           (literal) => holdsOrIsHeld(name, literal) || (!faulty.literals.has(literal) && isOffered(problem, literal)),
         )

@@ -30,11 +30,10 @@ function leftBy(later: ToolPart[], faulty: ToolPart): Problem[] {
   if (faulty.name !== QUERY_TOOL) return retries.some((retry) => faultsOf(retry).length === 0) ? [] : faults;
 
   const query = calledQuery(faulty.input);
-  const atFault = new Set(faults.map(({ name }) => name));
   return retries.reduce((left, retry) => {
     const next = left.length > 0 && calledQuery(retry.input);
     if (!query || !next) return left;
     const recurs = ({ kind, name }: Problem) => retry.problems?.some((one) => one.kind === kind && one.name === name);
-    return left.filter((problem) => recurs(problem) || !corrects(next, query, problem, atFault));
+    return left.filter((problem) => recurs(problem) || !corrects(next, query, problem, faults));
   }, faults);
 }
