@@ -1,6 +1,7 @@
 import { Table2, TriangleAlert, X } from 'lucide-react';
 import { memo, Suspense, useMemo, useState, type ReactNode } from 'react';
 import type { ChartSpec } from '../../shared/protocol/panels.ts';
+import { needsMending } from '../../shared/protocol/problems.ts';
 import type { Rows } from '../../shared/protocol/queries.ts';
 import { CodeBlock } from '../markdown/code-block.tsx';
 import { breakClauses } from '../markdown/cypher-tokens.ts';
@@ -25,6 +26,9 @@ interface ChartProps {
   note?: string;
 }
 
+/** The figures of a row line up at the bottom, unless one has problems below it. */
+const METRIC_HEAD = 'mb-1 grow [:has(>figure>[data-problems])>*>&]:grow-0';
+
 /** Every chart of the app: a card with the drawing, what it leaves out, and a way to its rows and query. */
 export const Chart = memo(({ spec, result, problem, note }: ChartProps) => {
   const [open, setOpen] = useState(false);
@@ -41,9 +45,9 @@ export const Chart = memo(({ spec, result, problem, note }: ChartProps) => {
     <figure
       aria-label={title}
       data-small={isMetric || undefined}
-      className="@container flex min-w-0 flex-col rounded-xl border bg-raised p-4 pt-3.5 text-sm"
+      className={`@container flex min-w-0 flex-col rounded-xl border bg-raised p-4 pt-3.5 text-sm ${isMetric && result?.problems?.some(needsMending) ? 'col-span-full basis-full!' : ''}`}
     >
-      <div className={`flex items-start gap-1 ${isMetric ? 'mb-1 grow' : 'mb-3'}`}>
+      <div className={`flex items-start gap-1 ${isMetric ? METRIC_HEAD : 'mb-3'}`}>
         <div
           className={`min-w-0 flex-1 leading-5 font-medium wrap-break-word ${isMetric ? 'text-[13px] text-muted' : ''}`}
         >

@@ -29,7 +29,7 @@ export function Problems({ problems = [], of = 'result', heading, className = ''
   const all = distinctProblems(problems);
   const faults = all.filter(needsMending);
   return (
-    <div className={`@container space-y-2 text-[13px] leading-5 wrap-anywhere ${className}`}>
+    <div data-problems className={`@container space-y-2 text-[13px] leading-5 wrap-anywhere ${className}`}>
       {faults.length > 0 && (
         <div
           role="note"

@@ -4,6 +4,7 @@ import { readKeptResult } from '../../chats/kept-results.ts';
 import { excerpt, oneLine } from '../../context/clip.ts';
 import { loadingOnce, readableAnswer } from '../../protocol/dashboards/readable-answer.ts';
 import { spendSchema } from '../../protocol/events.ts';
+import { faultsAsText } from '../../protocol/problem-text.ts';
 import { problemsShownTo } from '../../protocol/problems.ts';
 import type { Runtime } from '../../runtime/runtime.ts';
 import { expr } from '../../store/expression.ts';
@@ -52,8 +53,11 @@ export async function copyFromChat(runtime: Runtime, run: RunItem): Promise<RunI
   }
   const { turnId, reply, answeredAt } = exchange;
   const { status, outcome, error } = reply.ending!;
+  const problems = problemsOfRun(reply.problems);
   if (status === 'completed' && run.source.kind === 'schedule') {
-    const answer = excerpt(reply.text, PREVIOUS_ANSWER_LENGTH);
+    // The next run must not take a false "none" for how things stood.
+    const warned = [faultsAsText('answer', problems), reply.text].filter(Boolean).join('\n\n');
+    const answer = excerpt(warned, PREVIOUS_ANSWER_LENGTH);
     const previous: PreviousAnswer = { runId: run.id, at: answeredAt, outcome, answer };
     await table.put(sourceKeys.answer(run.source), previous, expr`attribute_not_exists(#at) OR #at < ${answeredAt}`);
   }
@@ -64,7 +68,7 @@ export async function copyFromChat(runtime: Runtime, run: RunItem): Promise<RunI
     endedAt: answeredAt,
     reason: error?.message ?? refusal ?? (status === 'stopped' ? 'The run was stopped.' : undefined),
     summary: oneLine(reply.text, SUMMARY_LENGTH),
-    problems: problemsOfRun(reply.problems),
+    problems,
     usage: reply.usage && spendSchema.parse(reply.usage),
   });
 }
