@@ -269,3 +269,13 @@ describe('the system prompt', () => {
     expect(turn.bodies[0].messages[0]).toEqual({ role: 'system', content: 'Answer in French.' });
   });
 });
+
+test("only a tool that reports a query's problems has them on its event", async () => {
+  const problems = [{ kind: 'label', name: 'Hots', message: 'The graph has `Host`.' }];
+  const tools = [
+    { ...tool('graph__query', () => ({ problems })), reportsProblems: true },
+    tool('ext__a__b', () => ({ problems })),
+  ];
+  const turn = await ask(inTurn([QUERY, { tool: 'ext__a__b' }], 'Done.'), { tools });
+  expect(turn.of('tool.result').map((event) => event.problems)).toEqual([problems, undefined]);
+});

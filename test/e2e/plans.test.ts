@@ -5,6 +5,7 @@ import { chatStack } from '../support/chat-stack.ts';
 import { sampleGraph } from '../support/neo4j.ts';
 import { planned, PLANS_ON, reject, step } from '../support/planned-model.ts';
 import { gate } from '../support/user.ts';
+import { REVERSED, untilChecking } from '../support/wrong-queries.ts';
 
 const graph = await sampleGraph();
 const { stack, model } = await chatStack(
@@ -197,4 +198,15 @@ test('Stop in the middle keeps what was done and marks the rest, also after a re
   await expectSoon(chat.drawn).toEqual(stopped);
   await chat.node(2).click();
   await chat.row(2).getByText('Half a report').waitFor();
+});
+
+test('a step that left a fault unmended is marked, and the answer has a warning', async () => {
+  await untilChecking(stack);
+  const worker = ({ title, toolResults }) =>
+    title === 'roles' && toolResults.length === 0 ? [query(REVERSED)] : undefined;
+  const chat = await asking([step('roles'), step('users')], { worker });
+  await chat.settled();
+  await chat.replies.getByRole('note', { name: 'Warning about this answer' }).waitFor();
+  await chat.row(1).getByText('1 problem').waitFor();
+  expect(await chat.row(2).innerText()).not.toContain('problem');
 });

@@ -11,3 +11,6 @@ describe('the longest query', async () => {
 describe('toolsets', async () => {
   await import('./toolsets.ts');
 });
+describe('query problems', async () => {
+  await import('./problems.ts');
+});

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { SandboxSession } from '../../shared/sandbox/session.ts';
 import { chatPartition } from '../../shared/store/keys.ts';
 import { chatStack } from '../support/chat-stack.ts';
@@ -8,6 +8,7 @@ import { independent, materialOf, planOf, PLANS_ON, query, requestsOf, statuses 
 import { awsError } from '../support/stack.ts';
 import { tableOf } from '../support/table.ts';
 import { gate, signIn, until } from '../support/user.ts';
+import { DIRECTION, LONG_AND_REVERSED, REVERSED, TURNED, untilChecking } from '../support/wrong-queries.ts';
 import { attachment, bash, cast, delegate, delegating, isSubAgent, python, rounds, write } from './scripts.ts';
 
 const graph = await sampleGraph();
@@ -424,5 +425,40 @@ describe('attachments and downloads', () => {
     expect((await download(user, reply, 't.csv')).text).toBe("'=1+1,-2\n");
     expect((await download(user, reply, 't.csv', '&exact=true')).text).toBe('=1+1,-2\n');
     expect((await download(user, reply, 'large.txt')).text).toHaveLength(7_000_000);
+  });
+});
+
+describe("a query's problems", () => {
+  beforeAll(() => untilChecking(stack));
+
+  test("outlast its rows becoming a file, and a delegation's are the answer's", async () => {
+    model.script = cast({ agent: rounds(query(LONG_AND_REVERSED), 'No role has a policy.') });
+    const reply = await (await signIn(stack)).ask('Count the policies');
+    const [call] = callsIn(reply)[0].calls;
+    expect(call).toMatchObject({
+      problems: [DIRECTION],
+      result: { output: { path: expect.stringMatching(/jsonl$/) } },
+    });
+    expect(reply.problems).toMatchObject([{ ...DIRECTION, callId: call.callId }]);
+  });
+
+  test("reach a step's verifier, and the synthesizer and the answer unless the step mended them", async () => {
+    const workers = {
+      a: rounds(query(LONG_AND_REVERSED), 'None.'),
+      b: rounds(query(REVERSED), query(TURNED), 'Some.'),
+    };
+    model.script = cast({ steps: independent('ab'), worker: (request) => workers[request.title](request) });
+    const reply = await (await signIn(stack)).ask('Review the policies');
+    const [call] = callsIn(planOf(reply).steps[0]);
+    expect(call).toMatchObject({ truncated: true, problems: [DIRECTION] });
+    expect(reply.problems).toEqual([{ ...call.problems[0], callId: call.callId }]);
+
+    // The long result is shortened to fit, and keeps its start.
+    const verified = requestsOf(model, 'verifier').map(({ body }) => JSON.stringify(materialOf(body)));
+    expect(verified).toEqual(Array(2).fill(expect.stringMatching(/problems\W+kind\W+direction/)));
+    const material = materialOf(requestsOf(model, 'synthesizer')[0].body);
+    expect(material.filter(({ about }) => about.startsWith('Unmended'))).toEqual([
+      { about: 'Unmended problems of step a', content: call.problems },
+    ]);
   });
 });

@@ -1,6 +1,7 @@
 import neo4j from 'neo4j-driver';
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { createTriageApp } from '../../examples/triage-workflow.ts';
+import { withoutGraphFacts } from '../../shared/protocol/problems.ts';
 import { runKey } from '../../shared/schedules/runs/run-item.ts';
 import { withinRows } from '../../shared/schedules/scheduled-queries.ts';
 import { sourceKeys } from '../../shared/schedules/source.ts';
@@ -14,6 +15,7 @@ import { sampleGraph } from '../support/neo4j.ts';
 import { awsError } from '../support/stack.ts';
 import { patch, scan } from '../support/table.ts';
 import { gate, signIn, until } from '../support/user.ts';
+import { DIRECTION, REVERSED, untilChecking } from '../support/wrong-queries.ts';
 
 const graph = await sampleGraph();
 const settings = { ...graph.settings, CHAT_LLM_PROGRESSIVE_DISCLOSURE: false, CHAT_MAX_CONCURRENT_TURNS_PER_USER: 1 };
@@ -82,6 +84,22 @@ const schedule = (fields = {}, user = owner) =>
   });
 const dueNow = (kind, id) => patch(stack, sourceKeys.state({ kind, id }), { sweepSk: LONG_AGO, changedAt: 0 });
 const rowsOf = async (id) => (await scan(stack)).filter(({ pk }) => pk.startsWith('RUNS#') && pk.endsWith(id));
+
+test('a fault that an answer rests on is in the run, its event, its mail and the next prompt, without facts', async () => {
+  await untilChecking(stack);
+  model.script = drawing(REVERSED, (ref) => [{ type: 'metric', title: 'Roles', ref }]);
+  const problems = [withoutGraphFacts(DIRECTION)];
+  const one = await schedule();
+  const { runId } = (await owner.http('POST', `${one.path}/run`)).body;
+  expect(await one.ended()).toMatchObject([{ outcome: 'success', problems }]);
+  const mail = await until(() => stack.logs.find((line) => line.startsWith('[mail') && line.includes(runId)));
+  expect(mail).toContain('Sextant (query problems): Exposure');
+  expect(mail).toContain(`may be wrong or incomplete.\n- ${problems[0].message}`);
+  expect(eventsOf(one.id)).toMatchObject([{ problems, answer: expect.stringContaining(`> - ${problems[0].message}`) }]);
+  await owner.http('POST', `${one.path}/run`);
+  await one.ended();
+  expect(model.requests.at(-1).body.messages[1].content).toContain('"answer":"Warning: This answer rests on');
+});
 
 describe('a firing', () => {
   test('is a turn in a hidden, read-only chat, which is told of the last answer, announced and mailed', async () => {
@@ -628,6 +646,12 @@ describe('a service', () => {
       ]),
     ).toEqual([403, 403]);
     expect((await admin.http('GET', path.replace('triage', 'other'))).status).toBe(404);
+  });
+
+  test('tells its caller of a fault that the answer rests on', async () => {
+    await untilChecking(stack);
+    model.script = drawing(REVERSED, () => []);
+    expect((await stack.invoke('service-triage', { prompt: 'Any?' })).problems).toEqual([withoutGraphFacts(DIRECTION)]);
   });
 
   test('is the only identity that its caller can have, and an admin can stop it', async () => {
