@@ -525,9 +525,8 @@ describe('a watch', () => {
     const driver = neo4j.driver(graph.settings.NEO4J_URI, undefined, { disableLosslessIntegers: true });
     const change = await driver.session().beginTransaction();
     onTestFinished(() => change.rollback().finally(() => driver.close()));
-    const query = async ({ query, params }) => ({
-      rows: (await change.run(query, params)).records.map((record) => record.toObject()),
-    });
+    const select = () => async (query, params) =>
+      (await change.run(query, params)).records.map((record) => record.toObject());
     let marks = {};
     async function moves(groupid, lastupdated) {
       await change.run('MERGE (m:SyncMetadata {groupid: $groupid}) SET m.lastupdated = $lastupdated', {
@@ -535,7 +534,7 @@ describe('a watch', () => {
         lastupdated,
       });
       const before = marks;
-      marks = await readMarks({ query }, { type: 'watch', groupid: 'watched-*' });
+      marks = await readMarks({ select }, { type: 'watch', groupid: 'watched-*' });
       return hasMoved(before, marks);
     }
     const syncs = [
