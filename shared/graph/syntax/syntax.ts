@@ -134,3 +134,9 @@ export function partsOf(expression: Expression): Expression[] {
       return 'parts' in expression ? expression.parts : 'of' in expression ? [expression.of] : [];
   }
 }
+
+/** An expression and all its parts, at any depth. */
+export function* within(expression: Expression): Generator<Expression> {
+  yield expression;
+  for (const part of partsOf(expression)) yield* within(part);
+}

@@ -7,7 +7,8 @@ import type { Clause } from '../../syntax/syntax.ts';
 import type { Json } from '../../to-json.ts';
 import { code, figure, listed, sentences, shownValue } from '../wording.ts';
 import { whatFoundNothing } from './nothing-in.ts';
-import { stagesOf, type Stage } from './stages.ts';
+import type { Stage } from './stage.ts';
+import { stagesOf } from './stages.ts';
 
 /** Past this many rows, a count is given as "at least". */
 const MOST_COUNTED = 100_000;
