@@ -4,10 +4,15 @@ import { queryNames } from './query-names.ts';
 
 /** They ask what the graph holds, and not the question. */
 const EXPLORING = ['keys', 'valuetype'];
-const EMPTY_WORDS = ['aws', 'has', 'not', 'ont', 'the'];
+const EMPTY_WORDS = ['has', 'not', 'the'];
 
 const flat = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-const wordsIn = (name: string) => name.split(/[^\p{L}\p{N}]+|(?=\p{Lu}\p{Ll})/u).map(flat);
+/** A first word after an underscore marks who wrote the property, not what it means. */
+const wordsIn = (name: string) =>
+  name
+    .replace(/^_[^_]+_/, '')
+    .split(/[^\p{L}\p{N}]+|(?=\p{Lu}\p{Ll})/u)
+    .map(flat);
 const isTelling = (word = '') => word.length >= 3 && !EMPTY_WORDS.includes(word);
 
 /** As `S3Bucket` and `AWSS3Bucket`. */
