@@ -2,7 +2,8 @@
 export function derived<Source extends object, Value>(derive: (source: Source) => Value): (source: Source) => Value {
   const known = new WeakMap<Source, Value>();
   return (source) => {
-    if (!known.has(source)) known.set(source, derive(source));
-    return known.get(source)!;
+    let value = known.get(source);
+    if (value === undefined) known.set(source, (value = derive(source)));
+    return value;
   };
 }

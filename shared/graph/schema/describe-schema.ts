@@ -7,13 +7,13 @@ import { bookkeepingOf } from './bookkeeping.ts';
 import { describeLabel, describeShared, describeType, withoutEmpty, type ValueDetail } from './describe-owner.ts';
 import { kindsOf } from './kinds.ts';
 import { matchLabels } from './match-labels.ts';
-import { isSearchIndex, patternFact } from './schema-facts.ts';
+import { patternFact, searchIndexesOf } from './schema-facts.ts';
 import { SKETCH } from './schema-notes.ts';
 
 /** About 10,000 tokens. A larger schema is given as an overview, and in detail label by label. */
 const COMFORTABLE_BYTES = 40_000;
 /** How many matches of a search are described, in about how many bytes, and how many are at least named. */
-const FOUND = { described: 5, bytes: 16_000, named: 25, leastScore: 0.3 };
+const FOUND = { described: 5, bytes: 16_000, named: 25, leastScore: 0.3, nearScore: 0.75 };
 
 const ASK = 'Call graph__schema again with `labels` or `search` for the details of the few that you need.';
 const NO_VALUES = 'Values are left out for lack of room. Ask for fewer `labels` to see them.';
@@ -80,7 +80,7 @@ function describeWhole(catalog: Catalog, maxBytes: number): Json {
     notes: [`The schema is large, so ${missing} are left out. ${ASK}`, ...(catalog.complete ? [] : [SKETCH])],
     labels: Object.fromEntries(labels.map((name) => [name, catalog.labels.get(name)!.count])),
     relationshipTypes: Object.fromEntries(types.map((name) => [name, catalog.types.get(name)!.count])),
-    ...searchIndexesOf(catalog),
+    ...searchIndexes(catalog),
   });
   const joined = { ...overview('properties'), patterns: patternsOf(scope) };
   return jsonBytes(joined) <= limit
@@ -101,7 +101,7 @@ function resolve(catalog: Catalog, asked: string[]): { wanted: string[]; unknown
   const spellings = Map.groupBy(names, (name) => name.toLowerCase());
   const missing = asked.filter((name) => !spellings.has(name.toLowerCase()));
   const suggestions = missing.flatMap((name) => {
-    const matching = matchLabels(catalog, { question: name }).filter(({ score }) => score >= 0.5);
+    const matching = matchLabels(catalog, { question: name }).filter(({ score }) => score >= FOUND.nearScore);
     const near = new Set([...nearNames(name, names), ...matching.slice(0, 4).map(({ kind }) => kind.name)]);
     return near.size > 0 ? `For ${name}, the graph has: ${[...near].join(', ')}.` : [];
   });
@@ -141,8 +141,8 @@ function patternsOf({ joins, call }: Scope): string[] {
   }).sort();
 }
 
-const searchIndexesOf = ({ indexes }: Catalog) =>
-  withoutEmpty({ searchIndexes: indexes.filter(isSearchIndex).map((index) => ({ ...index })) });
+const searchIndexes = (catalog: Catalog) =>
+  withoutEmpty({ searchIndexes: searchIndexesOf(catalog).map((index) => ({ ...index })) });
 
 function view(catalog: Catalog, scope: Scope, detail: ValueDetail): Record<string, Json> {
   const { onLabels, onTypes } = bookkeepingOf(catalog);
@@ -164,7 +164,7 @@ function view(catalog: Catalog, scope: Scope, detail: ValueDetail): Record<strin
     labels: Object.fromEntries(scope.labels.map(label)),
     relationshipTypes: Object.fromEntries(scope.types.map(type)),
     patterns: patternsOf(scope),
-    ...searchIndexesOf(catalog),
+    ...searchIndexes(catalog),
     ...withoutEmpty({ shared, notes }),
   };
 }

@@ -28,7 +28,7 @@ export function withJoiningLabels(kinds: Kinds, matches: Ranked[]): Ranked[] {
   // However well the others support each other, the best match leads.
   const best = highest(scores) * 1.01;
   scores.set(first.kind, best);
-  const leading = (count: number) => ranked(scores).slice(0, count);
+  const leading = (count: number) => ranked(scores, count);
   const raise = (kind: Kind, share: number) => scores.set(kind, Math.max(scores.get(kind) ?? 0, share * best));
 
   for (const { kind, score } of leading(FROM.paths)) {

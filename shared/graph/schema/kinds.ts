@@ -96,7 +96,8 @@ function mainOf(catalog: Catalog, label: LabelFacts): LabelFacts {
   const twins = [label, ...others.filter(({ shapes }) => shapes.length === label.shapes.length)];
   const fuller = others.find((other) => !twins.includes(other) && twins.some(({ name }) => other.name.endsWith(name)));
   if (fuller) return mainOf(catalog, fuller);
-  const usual = catalog.mainLabel(label.shapes[0]!);
-  const longest = twins.toSorted((a, b) => b.name.length - a.name.length || (a.name < b.name ? -1 : 1))[0]!;
-  return twins.find(({ name }) => name === usual) ?? longest;
+  const usual = twins.find(({ name }) => name === catalog.mainLabel(label.shapes[0]!))?.name ?? '';
+  return twins
+    .filter(({ name }) => name.endsWith(usual))
+    .sort((a, b) => b.name.length - a.name.length || (a.name < b.name ? -1 : 1))[0]!;
 }

@@ -14,16 +14,25 @@ const joinsByEnd = derived((kinds: Kinds) =>
   ),
 );
 
+/** Where the relationships of a kind, or of the nodes with no label, lead. */
+const endsByType = derived(({ catalog }: Kinds) =>
+  derived((from: Kind | Shape) => {
+    const joins = ('shapes' in from ? from.shapes : [from]).flatMap((shape) => catalog.joinsFrom(shape));
+    return new Map(Array.from(Map.groupBy(joins, ({ type }) => type), ([type, some]) => [type, some.map(({ to }) => to)]));
+  }),
+);
+
 /** Words joins as patterns. A node is called by a `detailed` kind if it is one, so that a group stands for its kinds. */
 export class Patterns {
   readonly #kinds: Kinds;
-  readonly #detailed: Set<Kind>;
+  readonly #renamed: Map<Shape, Kind | undefined>;
   readonly #fewEnds: number;
   readonly #whole = new Map<Kind | undefined, Map<string, Fact | undefined>>();
 
   constructor(kinds: Kinds, detailed: Kind[], fewEnds = FEW_ENDS) {
     this.#kinds = kinds;
-    this.#detailed = new Set(detailed);
+    const shapes = detailed.flatMap((kind) => kind.shapes);
+    this.#renamed = new Map(shapes.map((shape) => [shape, kinds.ofShape(shape).find((kind) => detailed.includes(kind))]));
     this.#fewEnds = fewEnds;
   }
 
@@ -47,19 +56,16 @@ export class Patterns {
   }
 
   #allEnds(from: Kind | undefined, start: Shape, type: string): Fact | undefined {
-    const joins = (from?.shapes ?? [start]).flatMap((shape) => this.#kinds.catalog.joinsFrom(shape));
-    const ends = joins.filter((join) => join.type === type).map(({ to }) => to);
+    const ends = endsByType(this.#kinds)(from ?? start).get(type)!;
     const named = (call: (shape: Shape) => Kind | undefined) => [
       ...new Set(ends.flatMap((end) => call(end)?.name ?? [])),
     ];
-    const names = [named((end) => this.#kinds.ofShape(end)[0]), named((end) => this.#kindOf(end))].find(
-      ({ length }) => length <= this.#fewEnds,
-    );
-    return names && patternFact(from?.name, type, names);
+    const specific = named((end) => this.#kinds.ofShape(end)[0]);
+    const names = specific.length <= this.#fewEnds ? specific : named((end) => this.#kindOf(end));
+    return names.length <= this.#fewEnds ? patternFact(from?.name, type, names) : undefined;
   }
 
   #kindOf(shape: Shape): Kind | undefined {
-    const kinds = this.#kinds.ofShape(shape);
-    return kinds.find((kind) => this.#detailed.has(kind)) ?? kinds[0];
+    return this.#renamed.get(shape) ?? this.#kinds.ofShape(shape)[0];
   }
 }

@@ -12,10 +12,12 @@ const LEAST_SCORE = 0.02;
 export const highest = (scores: Map<Kind, number>): number =>
   scores.values().reduce((most, score) => Math.max(most, score), 0);
 
-export function ranked(scores: Map<Kind, number>): Ranked[] {
-  const best = highest(scores);
-  return Array.from(scores, ([kind, score]) => ({ kind, score: score / best }))
-    .filter(({ score }) => score >= LEAST_SCORE)
-    .sort((a, b) => b.score - a.score)
-    .slice(0, MAX_RANKED);
+/** Up to `count`, the best first. */
+export function ranked(scores: Map<Kind, number>, count = MAX_RANKED): Ranked[] {
+  const sorted = Float64Array.from(scores.values()).sort();
+  const best = sorted.at(-1) ?? 0;
+  const least = Math.max(sorted.at(-count) ?? 0, best * LEAST_SCORE);
+  const kept: Ranked[] = [];
+  for (const [kind, score] of scores) if (score >= least) kept.push({ kind, score: score / best });
+  return kept.sort((a, b) => b.score - a.score).slice(0, count);
 }

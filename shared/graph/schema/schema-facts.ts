@@ -2,6 +2,7 @@ import type { PropertyFacts, Scalar, TypeFacts } from '../catalog/catalog-data.t
 import type { Catalog } from '../catalog/catalog.ts';
 import { asLiteral, asName } from '../cypher-text.ts';
 import { bookkeepingOf, typeText, type Folded } from './bookkeeping.ts';
+import { derived } from './derived.ts';
 import { wireBytes, type Fact } from './fact-sheet.ts';
 import { kindsOf, type Kind } from './kinds.ts';
 
@@ -13,7 +14,8 @@ const VALUES_BYTES = 330;
 const FEW_CHARACTERS = 120;
 
 const tag = (name: string) => `:${asName(name)}`;
-const keyOf = (...parts: (string | undefined)[]) => JSON.stringify(parts);
+/** No name can hold a null character. */
+const keyOf = (...parts: (string | undefined)[]) => parts.join('\0');
 const line = (key: string, section: Fact['section'], start: string): Fact => ({
   key,
   section,
@@ -36,16 +38,18 @@ export function bookkeepingNotes(catalog: Catalog): Fact[] {
 
 const exampleOf = ({ values: [first] }: PropertyFacts) => (first === undefined ? '' : ` (e.g. ${asLiteral(first)})`);
 
-export const searchIndexNotes = ({ indexes }: Catalog, names: string[]): Fact[] =>
-  indexes
-    .filter(({ type, on }) => isSearchIndex({ type }) && on.some((name) => names.includes(name)))
+/** A query has to name these, and may not list them itself. */
+export const isSearchIndex = ({ type }: { type: string }): boolean => type === 'FULLTEXT' || type === 'VECTOR';
+
+export const searchIndexesOf = derived(({ indexes }: Catalog) => indexes.filter(isSearchIndex));
+
+export const searchIndexNotes = (catalog: Catalog, names: string[]): Fact[] =>
+  searchIndexesOf(catalog)
+    .filter(({ on }) => on.some((name) => names.includes(name)))
     .map(({ name, type, on, properties }) => {
       const covered = `${on.map(tag).join('|')} (${properties.map(asName).join(', ')})`;
       return note(`index ${name}`, `${type} index ${asLiteral(name)} on ${covered}`);
     });
-
-/** A query has to name these, and may not list them itself. */
-export const isSearchIndex = ({ type }: { type: string }): boolean => type === 'FULLTEXT' || type === 'VECTOR';
 
 /** How a label's or a type's line is cut when it is too long. */
 export interface Width {
@@ -83,23 +87,37 @@ export function typeFact(catalog: Catalog, type: TypeFacts, width: Width): Fact 
 
 function withProperties(head: string, count: number, { own, lacks }: Folded, { maxBytes, isAsked }: Width): string {
   const start = lacks.length > 0 ? `${head}, without ${lacks.map(asName).join(', ')}` : head;
-  const say = (one: PropertyFacts) =>
-    `${asName(one.name)}: ${typeText(one)}${one.count < count ? ` (${one.count})` : ''}`;
-  const byName = (some: PropertyFacts[]) => some.map(say).sort().join(', ');
   if (own.length === 0) return start;
-  const whole = `${start} {${byName(own)}}`;
-  if (wireBytes(whole) <= maxBytes) return whole;
+  if (!wordings.has(own)) wordings.set(own, wordProperties(own, count));
+  const all = wordings.get(own)!;
+  const listed = (some: Worded[]) => `${start} {${some.map(({ text }) => text).join(', ')}}`;
+  if (all.reduce((sum, { bytes }) => sum + bytes, wireBytes(start) + 1) <= maxBytes) return listed(all);
 
   // A flag that few nodes carry is often the very thing to ask about.
-  const worth = (one: PropertyFacts) =>
-    2 * Number(isAsked(one)) + Number(one.types.includes('BOOLEAN')) / 2 + one.count / count;
+  const worthOf = (one: PropertyFacts) =>
+    2 * Number(isAsked(one)) + Number(one.types.includes('BOOLEAN')) + one.count / count;
   let room = maxBytes - wireBytes(start) - 30;
-  const kept = own
-    .map((one) => ({ one, worth: worth(one) }))
-    .sort((a, b) => b.worth - a.worth)
-    .flatMap(({ one }) => ((room -= wireBytes(say(one)) + 2) >= 0 ? one : []));
-  return `${start} {${byName(kept)}} and ${own.length - kept.length} more properties`;
+  const kept = new Set(
+    all
+      .map((worded) => ({ worded, worth: worthOf(worded.property) }))
+      .sort((a, b) => b.worth - a.worth)
+      .flatMap(({ worded }) => ((room -= worded.bytes) >= 0 ? worded : [])),
+  );
+  return `${listed(all.filter((worded) => kept.has(worded)))} and ${all.length - kept.size} more properties`;
 }
+
+/** `bytes` includes a separator. */
+type Worded = { property: PropertyFacts; text: string; bytes: number };
+
+const wordings = new WeakMap<PropertyFacts[], Worded[]>();
+
+const wordProperties = (properties: PropertyFacts[], count: number): Worded[] =>
+  properties
+    .toSorted((a, b) => (a.name < b.name ? -1 : 1))
+    .map((property) => {
+      const text = `${asName(property.name)}: ${typeText(property)}${property.count < count ? ` (${property.count})` : ''}`;
+      return { property, text, bytes: wireBytes(text) + 2 };
+    });
 
 /** An example shows how a moment is written, and more of them add nothing. */
 export const isMoment = (value: Scalar): boolean =>

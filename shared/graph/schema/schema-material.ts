@@ -32,14 +32,14 @@ export function schemaMaterial(
 ): Material[] {
   const latest = new Map(held.map((mark) => [mark.slice(0, DIGEST_LENGTH), mark]));
   const isLater = latest.has(digest(LEGEND.key));
-  const reached = new FactSheet(isLater ? maxBytes * LATER_SHARE : maxBytes);
+  const reached = new FactSheet(maxBytes * LATER_SHARE);
   const sent = new FactSheet(isLater ? maxMoreBytes : maxBytes);
   const holds: string[] = [];
   let isReached = true;
   for (const fact of chooseFacts(catalog, topic, maxBytes).facts) {
     const mark = markOf(fact);
     const before = latest.get(mark.slice(0, DIGEST_LENGTH));
-    isReached &&= reached.add(fact);
+    isReached &&= !isLater || reached.add(fact);
     if (before !== mark && (isReached || before) && sent.add(fact)) holds.push(mark);
   }
   if (holds.length === 0) return [];

@@ -107,10 +107,10 @@ export class SearchIndex<Item> {
         isInName: match[term]?.includes('names') ?? false,
       }));
     const hits = search();
-    if (term.length >= 4 && !hits.some(({ isInName }) => isInName)) {
+    if (term.length >= 4) {
       // "Repos" and "vulns" are the starts of names, and a long word that nothing has may be misspelt.
       const fuzzy = hits.length === 0 && term.length >= 6 && term.length <= 12 && 1;
-      hits.push(...search({ fields: ['names'], prefix: true, fuzzy }));
+      hits.push(...search({ fields: ['names'], prefix: true, fuzzy }).filter(({ isInName }) => !isInName));
     }
     if (this.#hits.size >= MAX_REMEMBERED) this.#hits.clear();
     this.#hits.set(term, hits);
