@@ -2,6 +2,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { FAILURE_MESSAGES } from '../../shared/protocol/failures.ts';
 import { chatOn, chatOpener, expectAccessible, expectSoon, launchBrowser, openPage } from '../support/browser.ts';
 import { sampleGraph } from '../support/neo4j.ts';
+import { withoutSchema } from '../support/scripted-model.ts';
 import { startScriptedModel } from '../support/scripted-model.ts';
 import { startTestStack } from '../support/stack.ts';
 
@@ -16,7 +17,8 @@ afterAll(() => Promise.all([browser.close(), stack.stop(), model.stop()]));
 
 const signedIn = chatOpener(browser, stack.url);
 const echo = () => (model.script = ({ lastUserText }) => `Answer to ${lastUserText}`);
-const timesAsked = (text) => model.requests.filter(({ body }) => body.messages.at(-1).content === text).length;
+const timesAsked = (text) =>
+  model.requests.filter(({ body }) => withoutSchema(body.messages.at(-1).content) === text).length;
 
 /** The model says `first`, and `rest` once the returned function is called. */
 function pauseBetween(first, rest) {
@@ -192,7 +194,7 @@ test('the view follows a reply until the user scrolls up', async () => {
 });
 
 describe('what is typed and shown', () => {
-  const lastAsked = () => model.requests.at(-1).body.messages.at(-1).content;
+  const lastAsked = () => withoutSchema(model.requests.at(-1).body.messages.at(-1).content);
   const queryThen = (input, answer) => (request) =>
     request.toolResults.length > 0 ? answer : [{ reasoning: 'I should look.' }, { tool: 'graph__query', input }];
 

@@ -66,7 +66,7 @@ test('a diamond runs each step once, after its dependencies, and reloads as it s
   const workers = requestsOf(model, 'worker');
   expect(workers).toHaveLength(4);
   const given = materialOf(workers[3].body).map(({ content }) => content);
-  expect(given).toEqual([expect.objectContaining({}), 'Review everything', 'Found b.', 'Found c.']);
+  expect(given).toEqual(['Review everything', 'Found b.', 'Found c.']);
   expect(reply.usage.llmCalls).toBeGreaterThanOrEqual(11);
   expect(reply.plan.steps.map(({ usage }) => usage.llmCalls)).toEqual([2, 2, 2, 2]);
 

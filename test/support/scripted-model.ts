@@ -40,7 +40,7 @@ export interface WireBody {
 export type Script = (request: {
   body: WireBody;
   messages: WireMessage[];
-  /** Without the material attached to it. */
+  /** Without its part of the graph's schema. */
   lastUserText: string;
   /** The contents of the tool messages since the last user message. */
   toolResults: string[];
@@ -55,7 +55,9 @@ export interface RecordedRequest {
   aborted: boolean;
 }
 
-const wordsOfUser = (content: string) => content.split('\n\nMaterial for this task, ')[0]!;
+/** A message's text as it would be on a stack with no graph. */
+export const withoutSchema = (content: string) =>
+  content.replace(/\n\{"about":"[^"]*graph's schema.*/, '').replace(/\n\nMaterial for this task, .*$/, '');
 
 /** A chat completions server on loopback that streams whatever its script says. */
 export async function startScriptedModel(script: Script = () => 'Hello.') {
@@ -75,7 +77,7 @@ export async function startScriptedModel(script: Script = () => 'Hello.') {
     const reply = await model.script({
       body,
       messages,
-      lastUserText: wordsOfUser(messages[lastUser]?.content ?? ''),
+      lastUserText: withoutSchema(messages[lastUser]?.content ?? ''),
       toolResults: messages.slice(lastUser + 1).flatMap(({ role, content }) => (role === 'tool' ? [content!] : [])),
     });
     if (typeof reply === 'object' && 'status' in reply) {

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { WebSocket } from 'ws';
 import { foldAll, SextantClient } from '../../shared/client/index.ts';
+import { withoutSchema } from './scripted-model.ts';
 
 let users = 0;
 
@@ -94,9 +95,6 @@ export async function signIn(stack, { name = `user-${process.pid}-${++users}`, r
   return user;
 }
 
-const withoutSchema = (content) =>
-  content?.replace(/\n\{"about":"[^"]*graph's schema.*/, '').replace(/\n\nMaterial for this task, .*$/, '') ?? content;
-
 /** What a recorded model request held, without its system prompt and the graph's schema. */
 export const promptLines = (request) =>
-  request.body.messages.slice(1).map(({ role, content }) => `${role}: ${withoutSchema(content)}`);
+  request.body.messages.slice(1).map(({ role, content }) => `${role}: ${content && withoutSchema(content)}`);

@@ -5,7 +5,7 @@ import { chatStack } from '../support/chat-stack.ts';
 import { sampleGraph } from '../support/neo4j.ts';
 import { awsError } from '../support/stack.ts';
 import { patch, scan } from '../support/table.ts';
-import { gate, signIn } from '../support/user.ts';
+import { gate, promptLines, signIn } from '../support/user.ts';
 
 const graph = await sampleGraph();
 const { stack, model } = await chatStack(
@@ -60,10 +60,10 @@ test('the key reaches the provider and nothing else; content reaches neither the
   expect(JSON.stringify([stack.executions(), stack.logs])).not.toContain('private matter');
 });
 
-test('every stored item carries a format version, and all but tickets, connections and usage totals sit under a user', async () => {
+test('every stored item carries a format version, and all but tickets, connections, usage totals and the catalog sit under a user', async () => {
   await (await signIn(stack)).ask('Hi');
   for (const item of await scan(stack))
-    expect(item).toMatchObject({ v: 1, pk: expect.stringMatching(/^(USER|TICKET|CONNECTION|USAGE)#/) });
+    expect(item).toMatchObject({ v: 1, pk: expect.stringMatching(/^(USER|TICKET|CONNECTION|USAGE|SHARED#CATALOG)#/) });
 });
 
 test('the first token is an entry of its own, and a burst after it is gathered', async () => {
@@ -159,7 +159,7 @@ test.each([
   const user = await signIn(stack);
   const { chatId, ending } = await user.ask(text);
   expect(ending.status).toBe('completed');
-  expect(model.requests[0].body.messages.at(-1).content === text).toBe(true);
+  expect(promptLines(model.requests[0]).at(-1) === `user: ${text}`).toBe(true);
   const { messages } = JSON.parse(await (await user.client.exportChat(chatId, 'json')).text());
   expect(messages.map((message) => message.text === text)).toEqual([true, false]);
 });

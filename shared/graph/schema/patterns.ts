@@ -18,7 +18,12 @@ const joinsByEnd = derived((kinds: Kinds) =>
 const endsByType = derived(({ catalog }: Kinds) =>
   derived((from: Kind | Shape) => {
     const joins = ('shapes' in from ? from.shapes : [from]).flatMap((shape) => catalog.joinsFrom(shape));
-    return new Map(Array.from(Map.groupBy(joins, ({ type }) => type), ([type, some]) => [type, some.map(({ to }) => to)]));
+    return new Map(
+      Array.from(
+        Map.groupBy(joins, ({ type }) => type),
+        ([type, some]) => [type, some.map(({ to }) => to)],
+      ),
+    );
   }),
 );
 
@@ -32,7 +37,9 @@ export class Patterns {
   constructor(kinds: Kinds, detailed: Kind[], fewEnds = FEW_ENDS) {
     this.#kinds = kinds;
     const shapes = detailed.flatMap((kind) => kind.shapes);
-    this.#renamed = new Map(shapes.map((shape) => [shape, kinds.ofShape(shape).find((kind) => detailed.includes(kind))]));
+    this.#renamed = new Map(
+      shapes.map((shape) => [shape, kinds.ofShape(shape).find((kind) => detailed.includes(kind))]),
+    );
     this.#fewEnds = fewEnds;
   }
 
