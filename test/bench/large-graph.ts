@@ -3,6 +3,7 @@ import neo4j from 'neo4j-driver';
 import { runNeo4j } from '../../infra/local/neo4j/run-neo4j.ts';
 import { connectAs } from '../mcp/clients.ts';
 import { freePort } from '../support/neo4j.ts';
+import { schemasOf } from '../support/planned-model.ts';
 import { removeFolder, startStackProcess, temporaryFolder } from '../support/stack.ts';
 import { signIn } from '../support/user.ts';
 import { timed, type Result } from './measure.ts';
@@ -18,7 +19,9 @@ const PLACES = words(
 const THINGS = words(
   'Crane Ledger Valve Pallet Sensor Permit Boiler Cart Gate Pump Scale Tank Lamp Hoist Filter Meter Chute Bin Belt Drain',
 );
-export const LABELS = PLACES.flatMap((place) => THINGS.map((thing) => place + thing));
+const LABELS = PLACES.flatMap((place) => THINGS.map((thing) => place + thing));
+/** The label of node 54,321, which is the first to be recalled. */
+const RARE_ON = LABELS[1]!;
 
 // Labels lie in runs, as a loader leaves them, and the first is some 50,000 nodes while the last is a few hundred.
 const CREATE_NODES = `UNWIND range(0, ${NODES - 1}) AS i CALL (i) {
@@ -44,64 +47,73 @@ export async function fillLargeGraph(uri) {
 
 const seconds = (ms) => `${(ms / 1000).toFixed(1)} s`;
 
-export async function measureLargeGraph(model, uri): Promise<Result[]> {
-  const stack = await startStackProcess({ ...model.settings, NEO4J_URI: uri });
-  try {
-    const users = await Promise.all(Array.from({ length: CHATS }, () => signIn(stack)));
-    const asked = Array.from({ length: CHATS }, (_, at) => LABELS.at(-1 - 77 * at)!);
-    const start = Date.now();
-    const prompts = new Map();
-    model.script = ({ messages }) => {
-      const text = messages.at(-1).content;
-      const label = asked.find((one) => text.startsWith(`Which ${one} `));
-      // After the question, the label must come with its properties and a pattern.
-      const schema = text.slice(text.indexOf('\n'));
-      if (new RegExp(`:(\\w+\\|)*${label}\\b`).test(schema) && schema.includes('sealed'))
-        prompts.set(label, Date.now() - start);
-      return 'Done.';
-    };
-    await Promise.all(users.map((user, at) => user.ask(`Which ${asked[at]} items are broken?`)));
-    for (const { client } of users) client.close();
-
-    const client = await connectAs(stack, users[0]);
-    const builds = () => stack.output.match(/"The catalog was stored".*"isSketch":false/g)?.length ?? 0;
-    while (builds() === 0 && Date.now() - start < 600_000) await sleep(200);
-    const finished = Date.now() - start;
-    const { structuredContent } = await client.callTool({ name: 'graph__schema', arguments: { labels: [LABELS[1]] } });
-    const hasRare = Object.hasOwn(structuredContent.labels[LABELS[1]].properties, 'recalled');
-    const procedure = await timed(() =>
-      run(uri, 'CALL db.schema.nodeTypeProperties()').then(() => run(uri, 'CALL db.schema.relTypeProperties()')),
-    );
-    const slowest = Math.max(...prompts.values());
-    return [
-      {
-        name: `1M nodes: ${CHATS} cold chats at once have a usable schema (slowest)`,
-        baseline: `the whole scan: ${seconds(finished)}`,
-        measured: `${prompts.size} of ${CHATS}, in ${seconds(slowest)}`,
-        target: '≤ 5 s',
-        met: prompts.size === CHATS && slowest <= 5000,
-      },
-      {
-        name: '1M nodes: a property of one node in 100,000 is in the catalog',
-        baseline: `\`db.schema\`, with no values or patterns: ${seconds(procedure)}`,
-        measured: `${hasRare ? 'found' : 'missing'}, after ${builds()} scan of ${seconds(finished)}`,
-        target: 'found, 1 scan',
-        met: hasRare && builds() === 1,
-      },
-    ];
-  } finally {
-    await stack.stop();
-  }
+/** Asks at once, each about another label, from the rarest on. A usable schema has that label's properties and a pattern. */
+async function firstQuestions(stack, model, count) {
+  const users = await Promise.all(Array.from({ length: count }, () => signIn(stack)));
+  const asked = users.map((_, at) => LABELS.at(-1 - 77 * at)!);
+  const start = Date.now();
+  const times: number[] = [];
+  model.script = ({ body, lastUserText }) => {
+    const label = lastUserText.split(' ')[1];
+    const { labels = [], patterns = [] } = schemasOf(body)[0] ?? {};
+    const isUsable =
+      labels.some((line) => line.startsWith(`(:${label})`) && line.includes('sealed')) &&
+      patterns.some((line) => line.includes(label));
+    if (isUsable) times.push(Date.now() - start);
+    return 'Done.';
+  };
+  await Promise.all(users.map((user, at) => user.ask(`Which ${asked[at]} items are broken?`)));
+  for (const { client } of users) client.close();
+  const slowest = Math.max(0, ...times);
+  const measured = `${times.length} of ${count}, in ${seconds(slowest)}`;
+  return { start, measured, met: times.length === count && slowest <= 5000 };
 }
 
-/** Neo4j is started anew once it is filled, so its caches and its compiler are as cold as the stack. */
+async function onColdStack(model, uri, work) {
+  const stack = await startStackProcess({ ...model.settings, NEO4J_URI: uri });
+  return work(stack).finally(() => stack.stop());
+}
+
+export async function measureLargeGraph(model, uri): Promise<Result[]> {
+  const one = await onColdStack(model, uri, (stack) => firstQuestions(stack, model, 1));
+  return onColdStack(model, uri, async (stack) => {
+    const several = await firstQuestions(stack, model, CHATS);
+    const scans = () => stack.output.match(/"The catalog was stored".*"stage":"scan"/g)?.length ?? 0;
+    while (scans() === 0 && Date.now() - several.start < 600_000) await sleep(200);
+    const scanned = seconds(Date.now() - several.start);
+    const client = await connectAs(stack, { token: await stack.token('bench') });
+    const { structuredContent } = await client.callTool({ name: 'graph__schema', arguments: { labels: [RARE_ON] } });
+    const hasRare = structuredContent.labels[RARE_ON].setOn?.recalled === 1;
+    const procedures = await timed(async () => {
+      for (const of of ['node', 'rel']) await run(uri, `CALL db.schema.${of}TypeProperties()`);
+    });
+    const usable = (name, { measured, met }) => ({
+      name,
+      baseline: `the whole scan: ${scanned}`,
+      measured,
+      target: '≤ 5 s',
+      met,
+    });
+    return [
+      usable('1M nodes: a first question has a usable schema', one),
+      usable(`1M nodes: ${CHATS} first questions at once (slowest)`, several),
+      {
+        name: '1M nodes: a property of one node in 100,000 is in the catalog',
+        baseline: `\`db.schema\`, with no values or patterns: ${seconds(procedures)}`,
+        measured: `${hasRare ? 'found' : 'missing'}, by ${scans()} scan of ${scanned}`,
+        target: 'found, 1 scan',
+        met: hasRare && scans() === 1,
+      },
+    ];
+  });
+}
+
+/** Sextant is cold. Neo4j is as its loader left it, and has seen none of Sextant's queries. */
 export async function largeGraph({ model }): Promise<Result[]> {
   const options = { dataDir: await temporaryFolder(), port: await freePort(), graphBytes: GRAPH_BYTES };
-  let server = await runNeo4j(options);
+  const server = await runNeo4j(options);
   try {
     await fillLargeGraph(server.uri);
-    await server.stop();
-    server = await runNeo4j(options);
     return await measureLargeGraph(model, server.uri);
   } finally {
     await server.stop();

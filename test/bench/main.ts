@@ -8,6 +8,7 @@ import { concurrency } from './concurrency.ts';
 import { contextCounting, contextLoading } from './context-counting.ts';
 import { contextPrefix } from './context-prefix.ts';
 import { idleCost, turnCost } from './cost.ts';
+import { firstPrompt } from './first-prompt.ts';
 import { firstText, routedFirstText } from './first-text.ts';
 import { coldImport, turnMemory } from './footprint.ts';
 import { largeGraph } from './large-graph.ts';
@@ -31,7 +32,7 @@ const DIRECT = {
 };
 const PLANNED = { routedFirstText, planFanOut, planChain };
 /** These measure on files that are given by path. */
-const ON_DATA = { ruleProblems };
+const ON_DATA = { ruleProblems, firstPrompt };
 const OWN_STACK = { turnCost, idleCost, coldImport, turnMemory, ...ON_DATA, filmProblems, checkTime, largeGraph };
 const BENCHMARKS = { ...DIRECT, ...PLANNED, ...OWN_STACK };
 

@@ -222,6 +222,7 @@ describe('a large graph', () => {
       false,
       ['Common', 'Image', 'Instance', 'Role'],
     ]);
+    expect([sketch.labels.get('Role').count, [...sketch.propertiesOf('Role').keys()]]).toEqual([1, ['name']]);
     expect(sketch.propertiesOf('Common').get('size')).toMatchObject({ types: ['INTEGER'], cut: true });
 
     let invocations = 1;
@@ -257,7 +258,7 @@ describe('a large graph', () => {
     let [started, stored] = [0, 0];
     stack.intercept(async ({ functionName, action, input }, proceed) => {
       if (action === 'lambda:InvokeFunction' && 'contradicted' in input) started++;
-      if (functionName === 'catalog' && action === 'dynamodb:PutItem' && ++stored === 2) await scanMayEnd.promise;
+      if (functionName === 'catalog' && action === 'dynamodb:PutItem' && ++stored === 3) await scanMayEnd.promise;
       return proceed();
     });
     const head = async () => (await scan(stack)).find(({ pk, sk }) => pk.includes('CATALOG') && sk === 'HEAD');

@@ -8,10 +8,10 @@ import { InvalidQuery, QueryTimeout } from '../graph-errors.ts';
 import { selectFrom } from '../select.ts';
 import type { CatalogData } from './catalog-data.ts';
 import { readOutline } from './catalog-queries.ts';
-import { CatalogStore, LEASE_MS, type CatalogHead } from './catalog-store.ts';
+import { CatalogStore, LEASE_MS, type CatalogHead, type StoredCatalog } from './catalog-store.ts';
 import { DAY_MS, needsScan } from './needs-scan.ts';
 import { GraphScan, type ScanProgress } from './scan-graph.ts';
-import { CENSUS_MS, sketchGraph } from './sketch-graph.ts';
+import { readCensus, readSample, sketchOf } from './sketch-graph.ts';
 
 export interface CatalogBuild {
   settings: Settings;
@@ -69,18 +69,20 @@ async function look(build: CatalogBuild, { store, holder, head, signal }: Lease)
 
   const recent = head.progress && Date.now() - head.progress.writtenAt < DAY_MS ? head.progress : undefined;
   const started = Date.now() - (recent?.tookMs ?? 0);
-  async function publish(data: CatalogData, isSketch: boolean) {
+  async function publish(data: CatalogData, stage: StoredCatalog['stage']) {
     const { fingerprint } = data;
-    const catalog = { ...(await store.pack(data)), isSketch, fingerprint, size, tookMs: Date.now() - started };
+    const catalog = { ...(await store.pack(data)), stage, fingerprint, size, tookMs: Date.now() - started };
     await store.replace(holder, 'catalog', stored, catalog);
     stored = catalog;
-    logger.info('The catalog was stored', { isSketch, complete: data.complete, size, tookMs: catalog.tookMs });
+    logger.info('The catalog was stored', { stage, complete: data.complete, size, tookMs: catalog.tookMs });
   }
 
   // A catalog of a small part of today's graph, as from before its first sync, is worth less than a sketch.
   if (size > SKETCH_ABOVE && size > 10 * (stored?.size ?? 0)) {
-    const briefly = selectFrom(connection, AbortSignal.any([signal, AbortSignal.timeout(CENSUS_MS)]));
-    await publish(await sketchGraph(select, briefly, outline), true);
+    const sample = await readSample(select, outline);
+    await publish(sketchOf(outline, sample), 'sample');
+    const census = await readCensus(select).catch(() => undefined);
+    if (census) await publish(sketchOf(outline, sample, census), 'census');
   }
 
   const progress = recent && (await store.unpack<ScanProgress>(recent));
@@ -92,7 +94,7 @@ async function look(build: CatalogBuild, { store, holder, head, signal }: Lease)
     await store.replace(holder, 'progress', head.progress, saved);
     return false;
   }
-  await publish(await scan.finish(), false);
+  await publish(await scan.finish(), 'scan');
   if (head.progress) await store.replace(holder, 'progress', head.progress, undefined);
   return true;
 }

@@ -24,7 +24,7 @@ const PROPERTIES = `COLLECT {
   WITH key, type, count(*) AS total, count(listed) AS shown, collect(DISTINCT listed) AS values
   RETURN [key, type, total, total - shown, values[..${MAX_VALUES + 1}]] }`;
 
-const IDS = 'UNWIND $ids + range($from, $to, $step) AS id';
+const IDS = 'UNWIND $ids + range($from, $to) AS id';
 
 /** Gives `SeenNodes`. */
 export const NODES_BY_ID = `${IDS} MATCH (n) WHERE id(n) = id
@@ -38,9 +38,8 @@ export const RELATIONSHIPS_BY_ID = `${IDS} MATCH ()-[r]->() WHERE id(r) = id
     UNWIND members AS r WITH labels(startNode(r)) AS start, labels(endNode(r)) AS end, count(*) AS total
     RETURN [start, end, total] } AS joins`;
 
-export function idParameters(from: number, to: number, step = 1, ids: number[] = []) {
-  return { from: BigInt(from), to: BigInt(to), step: BigInt(step), ids: ids.map(BigInt) };
-}
+export const idsBetween = (from: number, to: number) => ({ ids: [], from: BigInt(from), to: BigInt(to) });
+export const listedIds = (ids: number[]) => ({ ...idsBetween(0, -1), ids: Array.from(new Set(ids), BigInt) });
 
 export const LAST_NODE = 'MATCH (n) RETURN coalesce(max(id(n)), -1) AS last';
 export const LAST_RELATIONSHIP = 'MATCH ()-[r]->() RETURN coalesce(max(id(r)), -1) AS last';

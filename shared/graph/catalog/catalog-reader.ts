@@ -22,6 +22,8 @@ const PATIENCE_MS = {
 
 export type Patience = keyof typeof PATIENCE_MS;
 
+/** A sample gives rare labels by name alone, so what follows it is worth a short wait. */
+const CENSUS_MS = 3000;
 const POLL_MS = 100;
 /** A complete catalog is used for this long without asking the table whether it has been replaced. */
 const TRUST_MS = 2000;
@@ -60,11 +62,12 @@ export class CatalogReader {
     // A graph that is down must not slow every message.
     const waits = this.#startBuild && !(failed && patience === 'prompt');
     const { first, newer } = PATIENCE_MS[patience];
-    while (waits && head && isLooking(head) && Date.now() < head.askedAt + (this.#loaded ? newer : first)) {
-      const hadNone = !this.#loaded;
+    const old = this.#loaded;
+    const waitMs = ({ catalog }: CatalogHead) =>
+      !this.#loaded ? first : catalog?.stage === 'sample' ? CENSUS_MS : old ? newer : 0;
+    while (waits && head && isLooking(head) && Date.now() < head.askedAt + waitMs(head)) {
       await sleep(POLL_MS, undefined, { signal }).catch(() => signal.throwIfAborted());
       head = await this.#refresh();
-      if (hadNone && this.#loaded) break;
     }
     return { catalog: this.#loaded?.catalog, failure: head && !isLooking(head) ? head.failure : undefined };
   }

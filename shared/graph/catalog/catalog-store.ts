@@ -19,8 +19,8 @@ export interface Packed {
 }
 
 export interface StoredCatalog extends Packed {
-  /** A first impression of a large graph, in force until its scan ends. */
-  isSketch: boolean;
+  /** A large graph is sketched from a sample, then with a census of its labels, and only then scanned. */
+  stage: 'sample' | 'census' | 'scan';
   fingerprint: string;
   /** Nodes and relationships. */
   size: number;

@@ -12,7 +12,7 @@ export const hasRested = ({ writtenAt, tookMs }: StoredCatalog, now: number): bo
 
 /** The fingerprint misses a property that is set or changed on nodes that exist, so age alone is a reason too. */
 export function needsScan(stored: StoredCatalog | undefined, hasChanged: boolean, now: number): boolean {
-  if (!stored || stored.isSketch) return true;
+  if (!stored || stored.stage !== 'scan') return true;
   if (hasChanged) return hasRested(stored, now);
   return now - stored.writtenAt >= Math.min(DAY_MS, stored.tookMs * REST.unchanged);
 }

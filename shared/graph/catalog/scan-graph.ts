@@ -2,7 +2,7 @@ import { QueryTimeout } from '../graph-errors.ts';
 import type { Select } from '../select.ts';
 import type { CatalogData } from './catalog-data.ts';
 import {
-  idParameters,
+  idsBetween,
   LAST_NODE,
   LAST_RELATIONSHIP,
   NODES_BY_ID,
@@ -17,7 +17,7 @@ const PIECE_MS = 1000;
 const PIECE = { first: 10_000, least: 100, most: 50_000 };
 
 /** Labels that are used as tags combine without end. Past these, the rest of the graph is not read. */
-export const MOST = { shapes: 20_000, joins: 200_000 };
+const MOST = { shapes: 20_000, joins: 200_000 };
 
 type Cursor = { next: number; last: number };
 
@@ -64,7 +64,7 @@ export class GraphScan {
   async readPiece(): Promise<void> {
     const cursor = this.#cursor!;
     const to = Math.min(cursor.last, cursor.next + this.#pieceSize - 1);
-    const ids = idParameters(cursor.next, to);
+    const ids = idsBetween(cursor.next, to);
     const started = Date.now();
     try {
       if (cursor === this.#at.nodes) {

@@ -1,24 +1,60 @@
-import type { CatalogData, Shape, TypeFacts } from './catalog-data.ts';
 import type { Select } from '../select.ts';
-import { idParameters, NODES_BY_ID, readIndexes, RELATIONSHIPS_BY_ID, type Outline } from './catalog-queries.ts';
+import type { CatalogData, Shape, TypeFacts } from './catalog-data.ts';
+import { listedIds, NODES_BY_ID, RELATIONSHIPS_BY_ID, type Outline } from './catalog-queries.ts';
 import { Tally, type SeenNodes, type SeenRelationships } from './tally.ts';
 
-const SAMPLE = 4000;
-/** A graph too large to count in this time gets its rare labels by name only. */
-export const CENSUS_MS = 2000;
+const SAMPLE = 2500;
+const MOST_COUNTED = 5000;
+const GOLDEN_RATIO = 0.618033988749895;
 
-/** Every set of labels, with two of its nodes and a few of their relationships. It reads no property. */
+/** Every set of labels, with two of its nodes and a few relationships. It reads no property. */
 const CENSUS = `MATCH (n) WITH labels(n) AS labels, count(*) AS count, min(id(n)) AS first, max(id(n)) AS last
-  ORDER BY count DESC LIMIT ${SAMPLE}
+  ORDER BY count DESC LIMIT ${MOST_COUNTED}
   MATCH (n) WHERE id(n) = last
   RETURN labels, count, [first, last] AS nodes,
     COLLECT { MATCH (n)-[r]-() RETURN id(r) LIMIT 10 } AS relationships`;
 
-interface Counted {
+interface CensusRow {
   labels: string[];
   count: number;
   nodes: number[];
   relationships: number[];
+}
+
+export interface Sample {
+  nodes: SeenNodes[];
+  relationships: SeenRelationships[];
+}
+
+export interface Census extends Sample {
+  counts: CensusRow[];
+}
+
+async function readIds(select: Select, nodeIds: number[], relationshipIds: number[]): Promise<Sample> {
+  const [nodes, relationships] = await Promise.all([
+    select<SeenNodes>(NODES_BY_ID, listedIds(nodeIds)),
+    select<SeenRelationships>(RELATIONSHIPS_BY_ID, listedIds(relationshipIds)),
+  ]);
+  return { nodes, relationships };
+}
+
+const stepOf = (total: number) => Math.max(1, total / SAMPLE);
+
+/** One id from each stretch. Its place there varies, or it could fall in step with the order that a loader wrote in. */
+const spread = (total: number) =>
+  Array.from({ length: Math.min(total, SAMPLE) }, (_, at) =>
+    Math.floor((at + ((at * GOLDEN_RATIO) % 1)) * stepOf(total)),
+  );
+
+/** Takes the same short time on a graph of any size. */
+export const readSample = (select: Select, { nodes, relationships }: Outline): Promise<Sample> =>
+  readIds(select, spread(nodes), spread(relationships));
+
+/** Finds the labels that are too rare for a sample. It passes over all nodes, but far sooner than a scan. */
+export async function readCensus(select: Select): Promise<Census> {
+  const counts = await select<CensusRow>(CENSUS);
+  const ids = (of: 'nodes' | 'relationships') => counts.flatMap((row) => row[of]);
+  return { counts, ...(await readIds(select, ids('nodes'), ids('relationships'))) };
 }
 
 function scale(owner: Shape | TypeFacts, count: number): void {
@@ -30,38 +66,27 @@ function scale(owner: Shape | TypeFacts, count: number): void {
   owner.count = count;
 }
 
-/** A quick impression of a large graph, from a sample that is spread over it. `briefly` gives up after `CENSUS_MS`. */
-export async function sketchGraph(select: Select, briefly: Select, outline: Outline): Promise<CatalogData> {
+/** An impression of a large graph, with every name in it and estimated counts. */
+export function sketchOf(outline: Outline, sample: Sample, census?: Census): CatalogData {
   const tally = new Tally();
-  const step = (total: number) => Math.max(1, Math.floor(total / SAMPLE)) | 1;
-  const spread = (total: number) => idParameters(0, total - 1, step(total));
-  const read = (nodes: ReturnType<typeof spread>, relationships: typeof nodes) =>
-    Promise.all([
-      select<SeenNodes>(NODES_BY_ID, nodes).then((all) => all.forEach((seen) => tally.addNodes(seen))),
-      select<SeenRelationships>(RELATIONSHIPS_BY_ID, relationships).then((all) =>
-        all.forEach((seen) => tally.addRelationships(seen)),
-      ),
-    ]);
-
-  const [census, indexes] = await Promise.all([
-    briefly<Counted>(CENSUS).catch((): Counted[] => []),
-    readIndexes(select),
-    read(spread(outline.nodes), spread(outline.relationships)),
+  const add = ({ nodes, relationships }: Sample) => {
+    for (const seen of nodes) tally.addNodes(seen);
+    for (const seen of relationships) tally.addRelationships(seen);
+  };
+  add(sample);
+  const { shapes, types } = tally.counted;
+  const counts = new Map<Shape | TypeFacts, number>([
+    ...shapes.map((shape) => [shape, shape.count * stepOf(outline.nodes)] as const),
+    ...types.map((type) => [type, type.count * stepOf(outline.relationships)] as const),
   ]);
-  const sampled = new Map([...tally.counted.shapes, ...tally.counted.types].map((owner) => [owner, owner.count]));
-  const examples = (ids: number[]) => idParameters(0, -1, 1, [...new Set(ids)]);
-  await read(
-    examples(census.flatMap(({ nodes }) => nodes)),
-    examples(census.flatMap(({ relationships }) => relationships)),
-  );
+  if (census) add(census);
+  for (const { labels, count } of census?.counts ?? []) counts.set(tally.shape(labels), count);
 
-  const counts = new Map(census.map(({ labels, count }) => [tally.shape(labels), count]));
-  const seen = new Set(tally.counted.shapes.flatMap(({ labels }) => labels));
+  const seen = new Set(shapes.flatMap(({ labels }) => labels));
   for (const label of outline.labels) if (!seen.has(label)) tally.shape([label]);
   for (const type of outline.types) tally.type(type);
-  const estimate = (owner: Shape | TypeFacts, total: number) =>
-    Math.max(1, owner.count, (sampled.get(owner) ?? 0) * step(total));
-  for (const shape of tally.counted.shapes) scale(shape, counts.get(shape) ?? estimate(shape, outline.nodes));
-  for (const type of tally.counted.types) scale(type, estimate(type, outline.relationships));
-  return { complete: false, fingerprint: outline.fingerprint, ...tally.counted, indexes };
+  const { counted } = tally;
+  for (const owner of [...counted.shapes, ...counted.types])
+    scale(owner, Math.round(counts.get(owner) || owner.count || 1));
+  return { complete: false, fingerprint: outline.fingerprint, ...counted, indexes: [] };
 }
