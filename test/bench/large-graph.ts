@@ -85,7 +85,7 @@ export async function measureLargeGraph(model, uri): Promise<Result[]> {
     const { structuredContent } = await client.callTool({ name: 'graph__schema', arguments: { labels: [RARE_ON] } });
     const hasRare = structuredContent.labels[RARE_ON].setOn?.recalled === 1;
     const procedures = await timed(async () => {
-      for (const of of ['node', 'rel']) await run(uri, `CALL db.schema.${of}TypeProperties()`);
+      for (const kind of ['node', 'rel']) await run(uri, `CALL db.schema.${kind}TypeProperties()`);
     });
     const usable = (name, { measured, met }) => ({
       name,

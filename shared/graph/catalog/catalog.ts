@@ -1,4 +1,3 @@
-import { wordsOf } from '../words.ts';
 import type { CatalogData, IndexFacts, PropertyFacts, Shape, TypeFacts } from './catalog-data.ts';
 import { mergeProperties } from './merge-properties.ts';
 
@@ -30,8 +29,6 @@ export class Catalog {
   readonly #byType: Map<string, Join[]>;
   readonly #byStart: Map<Shape, Join[]>;
   readonly #byEnd: Map<Shape, Join[]>;
-  readonly #families: Map<string | undefined, string[]>;
-  readonly #mainLabels = new Map<Shape, string | undefined>();
 
   constructor({ complete, fingerprint, shapes, types, joins, indexes }: CatalogData) {
     this.complete = complete;
@@ -51,7 +48,6 @@ export class Catalog {
     this.#byType = Map.groupBy(this.joins, ({ type }) => type);
     this.#byStart = Map.groupBy(this.joins, ({ from }) => from);
     this.#byEnd = Map.groupBy(this.joins, ({ to }) => to);
-    this.#families = Map.groupBy(this.labels.keys(), (name) => wordsOf(name)[0]);
   }
 
   shapesWith(label: string): Shape[] {
@@ -78,21 +74,5 @@ export class Catalog {
   alwaysWith(label: string): string[] {
     const [first, ...rest] = this.shapesWith(label);
     return (first?.labels ?? []).filter((name) => name !== label && rest.every(({ labels }) => labels.includes(name)));
-  }
-
-  /**
-   * The label to call a shape by: its most specific. Among labels that always come together, it is the one whose first
-   * word starts the most labels, since that is how the graph names its things. Nothing for nodes with no label.
-   */
-  mainLabel(shape: Shape): string | undefined {
-    if (!this.#mainLabels.has(shape)) {
-      const count = (name: string) => this.labels.get(name)!.count;
-      const family = (name: string) => this.#families.get(wordsOf(name)[0])!.length;
-      const ranked = shape.labels.toSorted(
-        (a, b) => count(a) - count(b) || family(b) - family(a) || b.length - a.length,
-      );
-      this.#mainLabels.set(shape, ranked[0]);
-    }
-    return this.#mainLabels.get(shape);
   }
 }

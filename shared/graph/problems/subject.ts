@@ -2,6 +2,7 @@ import type { PropertyFacts, Shape, TypeFacts } from '../catalog/catalog-data.ts
 import type { Catalog } from '../catalog/catalog.ts';
 import { mergeProperty } from '../catalog/merge-properties.ts';
 import { asName } from '../cypher-text.ts';
+import { kindsOf } from '../schema/kinds.ts';
 import { namesIn, type Labels } from '../syntax/syntax.ts';
 import type { Hop } from './hop.ts';
 
@@ -88,7 +89,7 @@ const MOST_NAMED = 4;
 /** The main labels of the largest shapes, as alternatives. */
 export function nameOfShapes(catalog: Catalog, shapes: Iterable<Shape>): string {
   const names = new Set(
-    [...shapes].sort((a, b) => b.count - a.count).flatMap((shape) => catalog.mainLabel(shape) ?? []),
+    [...shapes].sort((a, b) => b.count - a.count).flatMap((shape) => kindsOf(catalog).ofShape(shape)[0]?.name ?? []),
   );
   return [...[...names].slice(0, MOST_NAMED).map(asName), ...(names.size > MOST_NAMED ? ['…'] : [])].join('|');
 }

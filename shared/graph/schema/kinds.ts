@@ -1,6 +1,7 @@
 import type { PropertyFacts, Shape } from '../catalog/catalog-data.ts';
 import type { Catalog, Join, LabelFacts } from '../catalog/catalog.ts';
 import { mergeProperties } from '../catalog/merge-properties.ts';
+import { wordsOf } from '../words.ts';
 import { derived } from './derived.ts';
 
 /** A label, with the labels that are only other names for it. */
@@ -90,14 +91,16 @@ export class Kinds {
 
 export const kindsOf = derived((catalog: Catalog) => new Kinds(catalog));
 
+const byFirstWord = derived(({ labels }: Catalog) => Map.groupBy(labels.keys(), (name) => wordsOf(name)[0]));
+
 /** An alias is on the same nodes as another label, or is that label less a prefix and on no other nodes. */
 function mainOf(catalog: Catalog, label: LabelFacts): LabelFacts {
   const others = catalog.alwaysWith(label.name).map((name) => catalog.labels.get(name)!);
   const twins = [label, ...others.filter(({ shapes }) => shapes.length === label.shapes.length)];
   const fuller = others.find((other) => !twins.includes(other) && twins.some(({ name }) => other.name.endsWith(name)));
   if (fuller) return mainOf(catalog, fuller);
-  const usual = twins.find(({ name }) => name === catalog.mainLabel(label.shapes[0]!))?.name ?? '';
-  return twins
-    .filter(({ name }) => name.endsWith(usual))
-    .sort((a, b) => b.name.length - a.name.length || (a.name < b.name ? -1 : 1))[0]!;
+  const byLength = twins.toSorted((a, b) => b.name.length - a.name.length || (a.name < b.name ? -1 : 1));
+  const namesakes = ({ name }: LabelFacts) => byFirstWord(catalog).get(wordsOf(name)[0])!.length;
+  const [usual] = byLength.toSorted((a, b) => namesakes(b) - namesakes(a));
+  return byLength.find(({ name }) => name.endsWith(usual!.name))!;
 }
