@@ -65,6 +65,9 @@ async function run(): Promise<void> {
     );
   }
 
+  // A first question waits for this function too. Loading its code reads nothing.
+  if (settings.NEO4J_URI) await stack.lambdas.get('catalog').warm();
+
   // What fell due while the stack was stopped, or the machine asleep, is not made up for.
   let firedUntil = Date.now();
   const fireDue = () => {

@@ -57,7 +57,7 @@ async function firstQuestions(stack, model, count) {
     const label = lastUserText.split(' ')[1];
     const { labels = [], patterns = [] } = schemasOf(body)[0] ?? {};
     const isUsable =
-      labels.some((line) => line.startsWith(`(:${label})`) && line.includes('sealed')) &&
+      labels.some((line) => line.startsWith(`(:${label})`) && line.includes('state: STRING')) &&
       patterns.some((line) => line.includes(label));
     if (isUsable) times.push(Date.now() - start);
     return 'Done.';

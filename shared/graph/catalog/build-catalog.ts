@@ -11,7 +11,7 @@ import { readOutline } from './catalog-queries.ts';
 import { CatalogStore, LEASE_MS, type CatalogHead, type StoredCatalog } from './catalog-store.ts';
 import { DAY_MS, needsScan } from './needs-scan.ts';
 import { GraphScan, type ScanProgress } from './scan-graph.ts';
-import { readCensus, readSample, sketchOf } from './sketch-graph.ts';
+import { hasEveryLabel, readCensus, readSample, sketchOf } from './sketch-graph.ts';
 
 export interface CatalogBuild {
   settings: Settings;
@@ -37,7 +37,8 @@ export async function buildCatalog(build: CatalogBuild): Promise<void> {
   const lost = new AbortController();
   let renewing = Promise.resolve();
   const renew = async () => {
-    if (!(await store.hold(holder).catch(() => undefined))) lost.abort(new ToolError('The reading was interrupted.'));
+    // A renewal that fails is made again. Only a refusal means that another has taken over.
+    if (!(await store.hold(holder).catch(() => true))) lost.abort(new ToolError('The reading was interrupted.'));
   };
   const heartbeat = setInterval(() => void (renewing = renewing.then(renew)), LEASE_MS / 4);
   const outcome = await look(build, { store, holder, head, signal: lost.signal }).then(
@@ -80,13 +81,14 @@ async function look(build: CatalogBuild, { store, holder, head, signal }: Lease)
   // A catalog of a small part of today's graph, as from before its first sync, is worth less than a sketch.
   if (size > SKETCH_ABOVE && size > 10 * (stored?.size ?? 0)) {
     const sample = await readSample(select, outline);
-    await publish(sketchOf(outline, sample), 'sample');
-    const census = await readCensus(select).catch(() => undefined);
-    if (census) await publish(sketchOf(outline, sample, census), 'census');
+    const isRough = !hasEveryLabel(sample, outline);
+    await publish(sketchOf(outline, sample), isRough ? 'rough' : 'sketch');
+    const census = isRough && (await readCensus(select).catch(() => undefined));
+    if (census) await publish(sketchOf(outline, sample, census), 'sketch');
   }
 
   const progress = recent && (await store.unpack<ScanProgress>(recent));
-  const scan = progress ? new GraphScan(select, progress) : await GraphScan.begin(select, outline.fingerprint);
+  const scan = progress ? new GraphScan(select, progress) : GraphScan.begin(select, outline);
   while (!scan.isDone) {
     await scan.readPiece();
     if (scan.isDone || hasTime()) continue;

@@ -41,8 +41,9 @@ export const RELATIONSHIPS_BY_ID = `${IDS} MATCH ()-[r]->() WHERE id(r) = id
 export const idsBetween = (from: number, to: number) => ({ ids: [], from: BigInt(from), to: BigInt(to) });
 export const listedIds = (ids: number[]) => ({ ...idsBetween(0, -1), ids: Array.from(new Set(ids), BigInt) });
 
-export const LAST_NODE = 'MATCH (n) RETURN coalesce(max(id(n)), -1) AS last';
-export const LAST_RELATIONSHIP = 'MATCH ()-[r]->() RETURN coalesce(max(id(r)), -1) AS last';
+/** These pass over all ids, so they are only for when reading by id has lost the trail. */
+export const NEXT_NODE = 'MATCH (n) WHERE id(n) >= $from RETURN min(id(n)) AS next';
+export const NEXT_RELATIONSHIP = 'MATCH ()-[r]->() WHERE id(r) >= $from RETURN min(id(r)) AS next';
 
 /** What Neo4j knows without reading the graph. */
 export interface Outline {

@@ -22,8 +22,8 @@ const PATIENCE_MS = {
 
 export type Patience = keyof typeof PATIENCE_MS;
 
-/** A sample gives rare labels by name alone, so what follows it is worth a short wait. */
-const CENSUS_MS = 3000;
+/** What follows a rough sketch is worth a short wait. */
+const ROUGH_MS = 2500;
 const POLL_MS = 100;
 /** A complete catalog is used for this long without asking the table whether it has been replaced. */
 const TRUST_MS = 2000;
@@ -64,7 +64,7 @@ export class CatalogReader {
     const { first, newer } = PATIENCE_MS[patience];
     const old = this.#loaded;
     const waitMs = ({ catalog }: CatalogHead) =>
-      !this.#loaded ? first : catalog?.stage === 'sample' ? CENSUS_MS : old ? newer : 0;
+      !this.#loaded ? first : catalog?.stage === 'rough' ? ROUGH_MS : old ? newer : 0;
     while (waits && head && isLooking(head) && Date.now() < head.askedAt + waitMs(head)) {
       await sleep(POLL_MS, undefined, { signal }).catch(() => signal.throwIfAborted());
       head = await this.#refresh();

@@ -19,8 +19,8 @@ export interface Packed {
 }
 
 export interface StoredCatalog extends Packed {
-  /** A large graph is sketched from a sample, then with a census of its labels, and only then scanned. */
-  stage: 'sample' | 'census' | 'scan';
+  /** A large graph is sketched before it is scanned. The sketch is `rough` while it has some labels by name alone. */
+  stage: 'rough' | 'sketch' | 'scan';
   fingerprint: string;
   /** Nodes and relationships. */
   size: number;

@@ -3,29 +3,34 @@ import type { Select } from '../select.ts';
 import type { CatalogData } from './catalog-data.ts';
 import {
   idsBetween,
-  LAST_NODE,
-  LAST_RELATIONSHIP,
+  NEXT_NODE,
+  NEXT_RELATIONSHIP,
   NODES_BY_ID,
   readIndexes,
   readOutline,
   RELATIONSHIPS_BY_ID,
+  type Outline,
 } from './catalog-queries.ts';
+import { countOf } from './catalog.ts';
 import { Tally, type Counted, type SeenNodes, type SeenRelationships } from './tally.ts';
 
 /** Pieces are sized to take about this long, so that no transaction holds much memory or meets a timeout. */
 const PIECE_MS = 1000;
 const PIECE = { first: 10_000, least: 100, most: 50_000 };
 
-/** Labels that are used as tags combine without end. Past these, the rest of the graph is not read. */
+/** Labels that are used as tags combine without end. Past these, the rest of the nodes, or relationships, is not read. */
 const MOST = { shapes: 20_000, joins: 200_000 };
 
-type Cursor = { next: number; last: number };
+type Part = 'nodes' | 'relationships';
+
+/** `left` is how many are yet to be seen, by the graph's totals as the scan began. */
+type Cursor = { next: number; left: number; isDone?: boolean };
 
 /** Where a scan stands, as plain JSON. */
-export interface ScanProgress {
+export interface ScanProgress extends Record<Part, Cursor> {
   fingerprint: string;
-  nodes: Cursor;
-  relationships: Cursor;
+  /** It met one of the limits. */
+  isCut?: boolean;
   counted: Counted;
 }
 
@@ -42,10 +47,10 @@ export class GraphScan {
     this.#tally = new Tally(counted);
   }
 
-  static async begin(select: Select, fingerprint: string): Promise<GraphScan> {
-    const cursor = async (query: string) => ({ next: 0, last: (await select<{ last: number }>(query))[0]!.last });
-    const [nodes, relationships] = await Promise.all([cursor(LAST_NODE), cursor(LAST_RELATIONSHIP)]);
-    return new GraphScan(select, { fingerprint, nodes, relationships, counted: new Tally().counted });
+  static begin(select: Select, { fingerprint, nodes, relationships }: Outline): GraphScan {
+    const cursor = (left: number) => ({ next: 0, left, isDone: left === 0 });
+    const { counted } = new Tally();
+    return new GraphScan(select, { fingerprint, nodes: cursor(nodes), relationships: cursor(relationships), counted });
   }
 
   get progress(): ScanProgress {
@@ -53,39 +58,59 @@ export class GraphScan {
   }
 
   get isDone(): boolean {
-    const { shapes, joins } = this.#tally.size;
-    return !this.#cursor || shapes > MOST.shapes || joins > MOST.joins;
-  }
-
-  get #cursor(): Cursor | undefined {
-    return [this.#at.nodes, this.#at.relationships].find(({ next, last }) => next <= last);
+    return Boolean(this.#at.nodes.isDone && this.#at.relationships.isDone);
   }
 
   async readPiece(): Promise<void> {
-    const cursor = this.#cursor!;
-    const to = Math.min(cursor.last, cursor.next + this.#pieceSize - 1);
-    const ids = idsBetween(cursor.next, to);
+    const part = this.#at.nodes.isDone ? 'relationships' : 'nodes';
+    const cursor = this.#at[part];
     const started = Date.now();
+    let seen: number;
     try {
-      if (cursor === this.#at.nodes) {
-        for (const seen of await this.#select<SeenNodes>(NODES_BY_ID, ids)) this.#tally.addNodes(seen);
-      } else {
-        const all = await this.#select<SeenRelationships>(RELATIONSHIPS_BY_ID, ids);
-        for (const seen of all) this.#tally.addRelationships(seen);
-      }
+      seen = await this.#read(part, idsBetween(cursor.next, cursor.next + this.#pieceSize - 1));
     } catch (error) {
       if (!isTooMuch(error) || this.#pieceSize <= PIECE.least) throw error;
       this.#pieceSize = Math.max(PIECE.least, Math.floor(this.#pieceSize / 8));
       return;
     }
-    cursor.next = to + 1;
+    cursor.next += this.#pieceSize;
+    cursor.left -= seen;
     const fitting = Math.floor(this.#pieceSize * Math.min(2, PIECE_MS / (Date.now() - started + 1)));
     this.#pieceSize = Math.max(PIECE.least, Math.min(PIECE.most, fitting));
+
+    const { shapes, joins } = this.#tally.size;
+    if (part === 'nodes' ? shapes > MOST.shapes : joins > MOST.joins) cursor.isDone = this.#at.isCut = true;
+    else if (cursor.left <= 0) cursor.isDone = cursor.left === 0 || seen === 0;
+    else if (seen === 0) await this.#skipGap(part, cursor);
   }
 
   async finish(): Promise<CatalogData> {
-    const indexes = await readIndexes(this.#select);
-    return { complete: !this.#cursor, fingerprint: this.#at.fingerprint, ...this.#tally.counted, indexes };
+    const { fingerprint, isCut } = this.#at;
+    return { complete: !isCut, fingerprint, ...this.#tally.counted, indexes: await readIndexes(this.#select) };
+  }
+
+  async #read(part: Part, ids: ReturnType<typeof idsBetween>): Promise<number> {
+    if (part === 'nodes') {
+      const all = await this.#select<SeenNodes>(NODES_BY_ID, ids);
+      for (const seen of all) this.#tally.addNodes(seen);
+      return countOf(all);
+    }
+    const all = await this.#select<SeenRelationships>(RELATIONSHIPS_BY_ID, ids);
+    for (const seen of all) this.#tally.addRelationships(seen);
+    return countOf(all);
+  }
+
+  /** Some are missing and a piece had none: either ids have a gap, or those were deleted during the scan. */
+  async #skipGap(part: Part, cursor: Cursor): Promise<void> {
+    const query = part === 'nodes' ? NEXT_NODE : NEXT_RELATIONSHIP;
+    try {
+      const { next } = (await this.#select<{ next: number | null }>(query, { from: BigInt(cursor.next) }))[0]!;
+      if (next === null) cursor.isDone = true;
+      else cursor.next = next;
+    } catch (error) {
+      if (!(error instanceof QueryTimeout)) throw error;
+      cursor.isDone = this.#at.isCut = true;
+    }
   }
 }
 
@@ -94,7 +119,7 @@ const isTooMuch = (error: unknown) =>
 
 /** The whole scan at once. */
 export async function scanGraph(select: Select): Promise<CatalogData> {
-  const scan = await GraphScan.begin(select, (await readOutline(select)).fingerprint);
+  const scan = GraphScan.begin(select, await readOutline(select));
   while (!scan.isDone) await scan.readPiece();
   return scan.finish();
 }

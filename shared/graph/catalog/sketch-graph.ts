@@ -3,7 +3,7 @@ import type { CatalogData, Shape, TypeFacts } from './catalog-data.ts';
 import { listedIds, NODES_BY_ID, RELATIONSHIPS_BY_ID, type Outline } from './catalog-queries.ts';
 import { Tally, type SeenNodes, type SeenRelationships } from './tally.ts';
 
-const SAMPLE = 2500;
+const SAMPLE = 2000;
 const MOST_COUNTED = 5000;
 const GOLDEN_RATIO = 0.618033988749895;
 
@@ -55,6 +55,11 @@ export async function readCensus(select: Select): Promise<Census> {
   const counts = await select<CensusRow>(CENSUS);
   const ids = (of: 'nodes' | 'relationships') => counts.flatMap((row) => row[of]);
   return { counts, ...(await readIds(select, ids('nodes'), ids('relationships'))) };
+}
+
+export function hasEveryLabel({ nodes }: Sample, { labels }: Outline): boolean {
+  const seen = new Set(nodes.flatMap((shape) => shape.labels));
+  return labels.every((label) => seen.has(label));
 }
 
 function scale(owner: Shape | TypeFacts, count: number): void {

@@ -38,6 +38,7 @@ export async function confirmSuspects(
   return {
     confirmed: answers.flatMap((answer, at) => answer ?? (isCurrent ? open[at]! : [])),
     unconfirmed: isCurrent ? [] : open.flat().filter(needsMending),
-    isContradicted: distinct.some((suspect, at) => answers[at]?.length === 0 && suspect.expected().length > 0),
+    isContradicted:
+      catalog.complete && distinct.some((suspect, at) => answers[at]?.length === 0 && suspect.expected().length > 0),
   };
 }
