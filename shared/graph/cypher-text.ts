@@ -4,6 +4,10 @@ export const asName = (name: string): string =>
 
 /** A value as a message shows it. Queries take values as parameters instead. */
 export const asLiteral = (value: string | number | boolean): string =>
-  typeof value === 'string' ? `'${JSON.stringify(value).slice(1, -1).replace(/\\"|'/g, quoteSign)}'` : String(value);
+  typeof value === 'string'
+    ? `'${JSON.stringify(value)
+        .slice(1, -1)
+        .replace(/\\.|['`]/g, quoteSign)}'`
+    : String(value);
 
-const quoteSign = (sign: string) => (sign === "'" ? "\\'" : '"');
+const quoteSign = (sign: string) => ({ "'": "\\'", '\\"': '"', '`': '\\u0060' })[sign] ?? sign;

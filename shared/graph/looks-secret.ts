@@ -3,7 +3,7 @@ import { wordsOf } from './words.ts';
 // Errs towards hiding: a hidden value costs a hint, and a shown secret reaches a model provider and a stored chat.
 
 const SECRET_NAME =
-  /passw|passphrase|passcode|secret|token|credential|privatekey|apikey|accesskey|sessionkey|connectionstring|authorization|cookie|userdata|signature|webhook|mnemonic/;
+  /passw|passphrase|passcode|secret|token|credential|privatekey|apikey|accesskey|sessionkey|connectionstring|authorization|cookie|userdata|signature|webhook|mnemonic|(key|pass|pwd|creds?)$/;
 const SECRET_WORDS = new Set(
   'pass pwd pw pin key keys salt hash otp totp psk auth bearer jwt dsn ssn cvv env'.split(' '),
 );
@@ -24,6 +24,9 @@ const SECRET_TEXTS = [
   /\beyJ[\w-]{8,}/,
   /-----BEGIN /,
   /:\/\/[^/\s]*:[^/\s]*@/,
+  /[:/][^\s@]{1,100}@(tcp\(|[\w.-]{1,100}:\d{2,5}\b)/,
+  /(pass(w(or)?d)?|pwd)[=:]\S|--?(pass\w*|token|secret|api-?key)\s+\S/i,
+  /\b(?=[a-z]*\d)[a-z\d]{24,}\b|\b(?=[A-Z]*\d)[A-Z\d]{16,}\b(?<!\b\d+)/,
   /\b(bearer|basic)\s+[\w.~+/=-]{12,}/i,
   /(passw(or)?d|pwd|secret|token|key|sig|signature|credentials?)\\?["']?\s*(=|["']\s*:|:\s)\s*\S/i,
   /^\$(\d[a-z]?|argon2\w*|scrypt|pbkdf2[\w-]*)\$/,
@@ -37,14 +40,21 @@ function isRandom(run: string): boolean {
   return changes >= run.length / 3.2;
 }
 
+const hasBothCases = (run: string) => /[a-z]/.test(run) && /[A-Z]/.test(run);
+
 /** With dashes, only text in both cases counts: `subnet-0a1b2c3d4e5f6a7b8` is an id. */
 const unbrokenRuns = (text: string) => [
   ...(text.match(/[A-Za-z\d+/]{20,}/g) ?? []),
-  ...(text.match(/[\w-]{20,}/g) ?? []).filter((run) => /[a-z].*[A-Z].*[a-z].*[A-Z]/.test(run.slice(0, 80))),
+  ...(text.match(/[A-Za-z\d]{16,}/g) ?? []).filter(hasBothCases),
+  ...(text.match(/[\w-]{20,}/g) ?? []).filter(hasBothCases),
 ];
 
+/** One word with what a password policy asks for, in signs that names and addresses do not use. */
+const meetsPolicy = (text: string) =>
+  /^\S{8,}$/.test(text) && hasBothCases(text) && /\d/.test(text) && /[!$%^&#~]/.test(text);
+
 const isSecretText = (text: string): boolean =>
-  SECRET_TEXTS.some((pattern) => pattern.test(text)) || unbrokenRuns(text).some(isRandom);
+  SECRET_TEXTS.some((pattern) => pattern.test(text)) || meetsPolicy(text) || unbrokenRuns(text).some(isRandom);
 
 /** Whether a property of this name is likely to hold a secret. */
 function namesSecret(name: string): boolean {
@@ -56,7 +66,12 @@ function namesSecret(name: string): boolean {
 /** Whether a property holds whatever its node is about, which may be a secret. */
 const holdsAnything = (name: string): boolean => HOLDER_WORDS.has(wordsOf(name).at(-1) ?? '');
 
+/** No longer text is ever shown whole. */
+const READ_LENGTH = 400;
+
 /** A boolean is never one. */
 export const looksSecret = (property: string, value: unknown): boolean =>
   typeof value !== 'boolean' &&
-  (namesSecret(property) || holdsAnything(property) || (typeof value === 'string' && isSecretText(value)));
+  (namesSecret(property) ||
+    holdsAnything(property) ||
+    (typeof value === 'string' && isSecretText(value.slice(0, READ_LENGTH))));

@@ -1,9 +1,12 @@
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { buildCatalog } from '../../shared/graph/catalog/build-catalog.ts';
+import { readOutline } from '../../shared/graph/catalog/catalog-queries.ts';
 import { CatalogReader } from '../../shared/graph/catalog/catalog-reader.ts';
 import { CatalogStore } from '../../shared/graph/catalog/catalog-store.ts';
+import { GraphScan } from '../../shared/graph/catalog/scan-graph.ts';
 import { GraphConnection } from '../../shared/graph/graph-connection.ts';
 import { createGraph } from '../../shared/graph/graph.ts';
+import { selectFrom } from '../../shared/graph/select.ts';
 import { parseSettings } from '../../shared/settings/schema.ts';
 import { connectAs } from '../mcp/clients.ts';
 import { scratchTable } from '../store/scratch-table.ts';
@@ -113,6 +116,16 @@ describe('a small graph', () => {
         .toEqual(kinds);
       expect(JSON.stringify(problems)).not.toMatch(/Hunter-two|ghp_Zq|Opensesame|Swordfish/);
     }
+  });
+
+  it('finds its nodes past a gap in their ids, and ends when some are deleted meanwhile', async () => {
+    await refill('UNWIND range(1, 45000) AS i CREATE (:Filler) WITH count(*) AS n CREATE (:Kept), (:Gone)');
+    await write('MATCH (n:Filler) DELETE n');
+    const select = selectFrom(connection, signal);
+    const scan = GraphScan.begin(select, await readOutline(select));
+    await write('MATCH (n:Gone) DELETE n');
+    while (!scan.isDone) await scan.readPiece();
+    expect(await scan.finish()).toMatchObject({ complete: true, shapes: [{ labels: ['Kept'], count: 1 }] });
   });
 
   it('checks and explains names that are hard to quote', async () => {

@@ -87,6 +87,16 @@ describe('the check of a hop', () => {
   });
 });
 
+it.each([
+  ['coalesce', `WITH 'a' AS a, 'b' AS b ${'WITH coalesce(a, b) AS a, coalesce(b, a) AS b '.repeat(60)}`],
+  ['nested lists', `WITH ['a', 'b'] AS a ${'WITH [a, a] AS a '.repeat(60)} ${'UNWIND a AS b WITH b AS a '.repeat(60)}`],
+  ['nodes', `MATCH (a:A), (b:B) ${'WITH coalesce(a, b) AS a, coalesce(b, a) AS b '.repeat(60)}`],
+])('does not double its work with each clause: %s', (_, start) => {
+  expect(expected(`${start} MATCH (n:Absent) RETURN a`, catalogOf([[['A'], 'R', ['B']]]))).toMatchObject([
+    { name: 'Absent' },
+  ]);
+});
+
 describe('a suspect that the live graph does not settle in time', () => {
   const outline = { nodes: 2, relationships: 1, labels: ['A', 'B'], types: ['R'], keys: 0 };
   const slowGraph = (now) => async (query) => {
@@ -179,6 +189,15 @@ describe('what looks like a secret', () => {
     ['clientSecret', 'a'],
     ['API_KEY', 'a'],
     ['pin', 1234],
+    ['masterkey', 'a'],
+    ['dbpwd', 'a'],
+    ['creds', 'a'],
+    ['note', 'DB_PASS=a'],
+    ['note', 'run --password a'],
+    ['note', 'root:a@tcp(db:3306)/x'],
+    ['note', 'app/a@db:1521/x'],
+    ['note', 'Winter2099!'],
+    ['note', 'JBSWY3DPEHPKAPXP'],
     ['value', 'a'],
     ['note', `AKIA${'Q7'.repeat(8)}`],
     ['note', `xoxb-${'1'.repeat(12)}`],
@@ -200,7 +219,11 @@ describe('what looks like a secret', () => {
     ['action', 'secretsmanager:GetSecretValue'],
     ['id', 'subnet-0a1b2c3d4e5f6a7b8'],
     ['name', 'AWSServiceRoleForECS-Prod_EU'],
-    ['monkey', 'Capuchin'],
+    ['member', 'user:someone@example.com'],
+    ['package', 'pkg:npm/left-pad@1.3.0'],
+    ['action', 's3:GetObject*'],
+    ['action', 'iam:PassRole'],
+    ['serial', '1234567890123456789'],
   ])('but not %s: %s', (key, value) => expect(looksSecret(key, value)).toBe(false));
 
   it('is nearly any 30 random bytes', async () => {

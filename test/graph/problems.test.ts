@@ -45,9 +45,43 @@ describe('a message says what the graph has instead', () => {
     ["MATCH (f:Film) WHERE duration.between(f.released, date()) > duration('P9Y') RETURN f", 'Durations have no order'],
     ["MATCH (s:Studio {name: 'tin_badger'}) RETURN s", "The graph has `'Tin Badger'`."],
     ["MATCH (f:Film {title: 'The Velvet Wlarus'}) RETURN f", "The graph has `'The Velvet Walrus'`."],
+    ["MATCH (s:Studio {name: 'Tin  Badger'}) RETURN s", "match `name = 'Tin  Badger'`."],
     ["MATCH (r:Review) WHERE toUpper(r.verdict) = 'splendid' RETURN r", "The graph has `'SPLENDID'`."],
   ])('%s', async (query, said) => {
     await expect.poll(async () => (await problemsOf(query))[0]?.message).toContain(said);
+  });
+});
+
+describe('alternatives', () => {
+  it.each([
+    ['MATCH (p:Person)-[:DIRECTED]->(f:Film) WHERE p.id = 150 AND f.id = 7 RETURN f', 'type', 'id'],
+    ["MATCH (a:Actor), (d:Director) WHERE a.id = 100 OR d.id = '150' RETURN a", 'type', 'id'],
+    ["MATCH (a:Actor), (d:Director) WHERE a.id = d.id OR a.id = '150' RETURN a", 'type', 'id'],
+    ["MATCH (f:Film) WHERE coalesce(f.in_colour, 'no') = 'yes' RETURN f", 'type', 'in_colour'],
+    ['MATCH (f:Film) WHERE coalesce(f.added_at, datetime()) < datetime() RETURN f', 'type', 'added_at'],
+    ["MATCH (f:Film) WHERE $year = 'all' OR f.year = $year RETURN f", 'type', 'year'],
+    [
+      "MATCH (f:Film) RETURN count(CASE WHEN f.status = 'Archived' THEN 1 END), count(CASE WHEN f.status <> 'archived' THEN 1 END)",
+      'value',
+      'Archived',
+    ],
+    ["MATCH (f:Film {title: 'Thé Velvet Wálrus'}) RETURN f", 'value', 'Thé Velvet Wálrus'],
+    ['MATCH (:Critic)-[:WROTE]->(x) MATCH (x:Film) RETURN x', 'relationship', 'WROTE'],
+    ['MATCH (:Director)-[r]->(:Studio) WHERE r.share > 0 RETURN r', 'property', 'share'],
+  ])('do not hide the mistake in %s', async (query, kind, name) => {
+    await expectProblems(query, { year: '1999' }).toContainEqual(expect.objectContaining({ kind, name }));
+  });
+
+  it.each([
+    ["MATCH (f:Film) WHERE coalesce(f.in_colour, 'unknown') <> 'unknown' RETURN f.title"],
+    ["MATCH (f:Film) WHERE $year = 'all' OR f.year = $year RETURN f.title", { year: 'all' }],
+    ["MATCH (f:Film) WHERE $year = 'all' OR f.year = $year RETURN f.title", { year: 1999 }],
+    ['MATCH (p:Person) WHERE p.id = $who OR p.name = $who RETURN p.name', { who: 'Quill Marzipan' }],
+    ["MATCH (g:Genre) WHERE g.name = 'drama' OR toLower(g.name) = 'drama' RETURN g.name"],
+    ["MATCH (p:Person)-[:WROTE]->(r) WHERE p.outlet = 'Reel Mumbles' RETURN r.stars"],
+    ['MATCH (p:Person) OPTIONAL MATCH (p)-[:DIRECTED]->(f) WITH p, f WHERE f IS NULL RETURN p.name, count(f)'],
+  ])('leave nothing to say about %s', async (query, params?) => {
+    expect(await problemsOf(query, params)).toEqual([]);
   });
 });
 
@@ -94,6 +128,26 @@ describe('an empty result', () => {
       'CALL { MATCH (c:Cinema) WHERE c.screens > 99 RETURN c } RETURN c.name',
       'screens',
       '10 `Cinema` came as far as the filter `c.screens > 99`, and none got past it.',
+    ],
+    [
+      'MATCH (c:Cinema) WHERE c.screens > 99 WITH collect(c.city) AS cities MATCH (p:Person) WHERE p.country IN cities RETURN p',
+      'screens',
+      '10 `Cinema` came as far as the filter `c.screens > 99`, and none got past it.',
+    ],
+    [
+      'CALL { MATCH (c:Cinema) WHERE c.screens > 99 RETURN count(c) AS n } RETURN *',
+      'screens',
+      '10 `Cinema` came as far as the filter `c.screens > 99`, and none got past it.',
+    ],
+    [
+      "MATCH (s:Studio {name: 'Gumboot'}) OPTIONAL MATCH (s)-[:OWNS]->(o) WITH o WHERE o.independent RETURN o",
+      'independent',
+      'An optional match found no `o` for any row, so none got past the filter `o.independent`.',
+    ],
+    [
+      "MATCH (d:Documentary) WHERE d.released > date('2099-01-01') RETURN d",
+      'released',
+      "6 `Documentary` came as far as the filter `d.released > date('2099-01-01')`, and none got past it.",
     ],
     [
       'MATCH (c:Cinema) UNWIND [seat IN c.seats WHERE seat > 999] AS seat RETURN seat',

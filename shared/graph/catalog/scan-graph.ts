@@ -7,7 +7,6 @@ import {
   NEXT_RELATIONSHIP,
   NODES_BY_ID,
   readIndexes,
-  readOutline,
   RELATIONSHIPS_BY_ID,
   type Outline,
 } from './catalog-queries.ts';
@@ -23,8 +22,8 @@ const MOST = { shapes: 20_000, joins: 200_000 };
 
 type Part = 'nodes' | 'relationships';
 
-/** `left` is how many are yet to be seen, by the graph's totals as the scan began. */
-type Cursor = { next: number; left: number; isDone?: boolean };
+/** `left` is how many are yet to be seen, by the totals as the scan began. No id from `emptySince` to `next` is in use. */
+type Cursor = { next: number; left: number; emptySince: number; isDone?: boolean };
 
 /** Where a scan stands, as plain JSON. */
 export interface ScanProgress extends Record<Part, Cursor> {
@@ -48,7 +47,7 @@ export class GraphScan {
   }
 
   static begin(select: Select, { fingerprint, nodes, relationships }: Outline): GraphScan {
-    const cursor = (left: number) => ({ next: 0, left, isDone: left === 0 });
+    const cursor = (left: number) => ({ next: 0, left, emptySince: 0, isDone: left === 0 });
     const { counted } = new Tally();
     return new GraphScan(select, { fingerprint, nodes: cursor(nodes), relationships: cursor(relationships), counted });
   }
@@ -75,13 +74,14 @@ export class GraphScan {
     }
     cursor.next += this.#pieceSize;
     cursor.left -= seen;
+    if (seen > 0) cursor.emptySince = cursor.next;
     const fitting = Math.floor(this.#pieceSize * Math.min(2, PIECE_MS / (Date.now() - started + 1)));
     this.#pieceSize = Math.max(PIECE.least, Math.min(PIECE.most, fitting));
 
     const { shapes, joins } = this.#tally.size;
     if (part === 'nodes' ? shapes > MOST.shapes : joins > MOST.joins) cursor.isDone = this.#at.isCut = true;
-    else if (cursor.left <= 0) cursor.isDone = cursor.left === 0 || seen === 0;
-    else if (seen === 0) await this.#skipGap(part, cursor);
+    else if (cursor.left <= 0) cursor.isDone = seen === 0;
+    else if (cursor.next >= 2 * cursor.emptySince) await this.#skipGap(part, cursor);
   }
 
   async finish(): Promise<CatalogData> {
@@ -100,7 +100,7 @@ export class GraphScan {
     return countOf(all);
   }
 
-  /** Some are missing and a piece had none: either ids have a gap, or those were deleted during the scan. */
+  /** Some are missing, after as many unused ids as all before: either a gap, or they were deleted during the scan. */
   async #skipGap(part: Part, cursor: Cursor): Promise<void> {
     const query = part === 'nodes' ? NEXT_NODE : NEXT_RELATIONSHIP;
     try {
@@ -116,10 +116,3 @@ export class GraphScan {
 
 const isTooMuch = (error: unknown) =>
   error instanceof QueryTimeout || (error instanceof Error && /MemoryPoolOutOfMemory|MemoryLimit/.test(error.message));
-
-/** The whole scan at once. */
-export async function scanGraph(select: Select): Promise<CatalogData> {
-  const scan = GraphScan.begin(select, await readOutline(select));
-  while (!scan.isDone) await scan.readPiece();
-  return scan.finish();
-}

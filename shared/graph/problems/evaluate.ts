@@ -1,7 +1,7 @@
 import type { Catalog } from '../catalog/catalog.ts';
 import { conjunctsOf, namesIn, partsOf, type Expression, type Labels, type Query } from '../syntax/syntax.ts';
 import { resultOf, sumOf, temporalField } from './function-results.ts';
-import { constant, fieldOf, isSubject, itemOf, listOf, oneOf, type Known, type Scope } from './known.ts';
+import { constant, constantOf, fieldOf, isSubject, itemOf, listOf, oneOf, type Known, type Scope } from './known.ts';
 import { isKnown, nodesWith, withBoth } from './subject.ts';
 import type { Place, Uses } from './uses.ts';
 
@@ -145,7 +145,7 @@ function pick(walk: Walk, of: Known, at: Known, place: Place): Known {
   if (typeof index === 'string') return readProperty(walk, of, index, place);
   if (of?.is !== 'constant') return itemOf(of);
   if (typeof index !== 'number') return undefined;
-  return { is: 'constant', options: of.options.filter(Array.isArray).map((list): unknown => list.at(index) ?? null) };
+  return constantOf(of.options.filter(Array.isArray).map((list): unknown => list.at(index) ?? null));
 }
 
 function loop(walk: Walk, expression: Extract<Expression, { is: 'loop' }>, scope: Scope, place: Place): Known {

@@ -1,4 +1,4 @@
-import { constantOf, itemOf, listOf, oneOf, type Known } from './known.ts';
+import { constantOf, itemOf, listOf, oneOf, propertyIn, type Known } from './known.ts';
 
 const RESULT_TYPES = new Map(
   Object.entries({
@@ -20,12 +20,9 @@ const RESULT_TYPES = new Map(
 const MAKERS =
   /^(\w+)\.(truncate|realtime|statement|transaction|fromepoch|fromepochmillis|between|in(days|months|seconds))$/;
 
-export const keyOf = (known: Known): string | undefined =>
-  known?.is === 'property' || known?.is === 'typed' ? known.key : undefined;
-
 function recased(text: Known, casing: 'lower' | 'upper'): Known {
   if (text?.is === 'property') return { ...text, casing };
-  if (text?.is !== 'constant') return { is: 'typed', type: 'STRING', key: keyOf(text) };
+  if (text?.is !== 'constant') return { is: 'typed', type: 'STRING', from: propertyIn(text) };
   const method = casing === 'lower' ? 'toLowerCase' : 'toUpperCase';
   return constantOf(text.options.map((option) => (typeof option === 'string' ? option[method]() : option)));
 }
@@ -59,12 +56,15 @@ export function resultOf(name: string, given: Known[]): Known {
     case 'type':
       return { is: 'name', of: 'type' };
     case 'coalesce': {
-      const isDefaulted = first?.is === 'property' && rest.every((other) => other?.is === 'constant');
-      return isDefaulted ? { ...first, hasDefault: true } : oneOf(given);
+      const isDefaulted =
+        first?.is === 'property' &&
+        rest.every((other) => other?.is === 'constant' || (other?.is === 'typed' && !other.from));
+      const defaults = rest.flatMap((other) => (other?.is === 'constant' ? other.options : []));
+      return isDefaulted ? { ...first, defaults } : oneOf(given);
     }
     default: {
       const type = RESULT_TYPES.get(MAKERS.exec(name)?.[1] ?? name);
-      return type ? { is: 'typed', type, key: given.map(keyOf).find(Boolean) } : undefined;
+      return type ? { is: 'typed', type, from: given.map(propertyIn).find(Boolean) } : undefined;
     }
   }
 }
@@ -78,7 +78,7 @@ export function sumOf([first, ...rest]: Known[]): Known {
   if (rest.every((term) => isType(term, /DURATION/))) {
     return first?.is === 'property' ? { ...first, isChanged: true } : first?.is === 'typed' ? first : undefined;
   }
-  if ([first, ...rest].every(isNumber)) return { is: 'typed', type: 'FLOAT', key: keyOf(first) };
+  if ([first, ...rest].every(isNumber)) return { is: 'typed', type: 'FLOAT', from: propertyIn(first) };
   const lists = [first, ...rest].filter((term) => term?.is === 'list');
   return lists.length > rest.length ? oneOf(lists) : undefined;
 }
@@ -88,5 +88,5 @@ const COUNTED_FIELD = /^(epochMillis|epochSeconds|(year|quarter|month|week|day|h
 /** A stored value has fields only if it is a point or a time. */
 export const temporalField = (of: Known, field: string): Known =>
   (of?.is === 'property' || isType(of, /DATE|TIME|DURATION/)) && COUNTED_FIELD.test(field)
-    ? { is: 'typed', type: 'INTEGER', key: keyOf(of) }
+    ? { is: 'typed', type: 'INTEGER', from: propertyIn(of) }
     : undefined;

@@ -1,7 +1,8 @@
 import type { Shape } from '../catalog/catalog-data.ts';
 import type { Catalog } from '../catalog/catalog.ts';
+import { asName } from '../cypher-text.ts';
 import type { Direction, Labels, Length } from '../syntax/syntax.ts';
-import { afterColon, fits, nameOfShapes, writeLabels, type Nodes } from './subject.ts';
+import { afterColon, fits, nameOfShapes, writeLabels, MOST_NAMED, type Nodes, type Relationships } from './subject.ts';
 
 /** One relationship pattern with the nodes on both sides of it. */
 export interface Hop {
@@ -80,9 +81,8 @@ export function matchHop(hop: Hop, variable: string, relationship = ''): string 
   return `${hop.right.match(variable)} ${hop.left.match(left)} MATCH (${left})${arrow}(${variable})`;
 }
 
-/** What the node on the right must be, if the query gives it no label. */
-export function inferRight(catalog: Catalog, hop: Hop): Nodes {
-  if (hop.right.labels || matchHop(hop, 'x').length > MOST_INFERRED) return hop.right;
+function narrowRight(catalog: Catalog, hop: Hop): Nodes {
+  if (matchHop(hop, 'x').length > MOST_INFERRED) return hop.right;
   const stays = hop.length?.min === 0 ? stayed(hop) : [];
   const owners = [...new Set([...reached(catalog, hop), ...stays])];
   if (owners.length === hop.right.owners.length) return hop.right;
@@ -92,5 +92,34 @@ export function inferRight(catalog: Catalog, hop: Hop): Nodes {
     reachedBy: [...hop.right.reachedBy, hop],
     name: nameOfShapes(catalog, owners),
     match: (variable) => matchHop(hop, variable),
+  };
+}
+
+/** What the node on the right must be. One with labels is still checked by those alone, as its messages name them. */
+export function inferRight(catalog: Catalog, hop: Hop): Nodes {
+  const { right } = hop;
+  if (!right.labels) return narrowRight(catalog, hop);
+  const narrowed = narrowRight(catalog, { ...hop, right: right.reached ?? right });
+  return narrowed === right || narrowed.owners.length === 0
+    ? right
+    : { ...right, reached: { ...narrowed, name: right.name } };
+}
+
+/** What a relationship with no type must be. */
+export function inferRelationship(catalog: Catalog, hop: Hop): Relationships {
+  const [{ left, direction }, ends] = [hop, new Set(hop.right.owners)];
+  const names = new Set(
+    left.owners
+      .flatMap((shape) => [
+        ...(direction === 'left' ? [] : catalog.joinsFrom(shape).filter(({ to }) => ends.has(to))),
+        ...(direction === 'right' ? [] : catalog.joinsTo(shape).filter(({ from }) => ends.has(from))),
+      ])
+      .map(({ type }) => type),
+  );
+  return {
+    is: 'relationships',
+    owners: Array.from(names, (name) => catalog.types.get(name)!),
+    name: names.size <= MOST_NAMED ? Array.from(names, asName).join('|') : '',
+    match: (variable) => matchHop(hop, `${variable}_end`, variable),
   };
 }

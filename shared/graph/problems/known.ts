@@ -8,8 +8,8 @@ export interface PropertyOf {
   key: string;
   /** It stands for an item of the property's list. */
   isItem?: boolean;
-  /** `coalesce` gives it a default. */
-  hasDefault?: boolean;
+  /** What `coalesce` gives where it is null, as far as those are constants. */
+  defaults?: unknown[];
   /** It has been computed with, so only its type is left. */
   isChanged?: boolean;
   casing?: 'lower' | 'upper';
@@ -21,8 +21,8 @@ export type Known =
   | PropertyOf
   /** It is one of these, from the query's text or its parameters. */
   | { is: 'constant'; options: unknown[] }
-  /** `key` names the property that it was made from, if any. */
-  | { is: 'typed'; type: string; key?: string }
+  /** `from` is the property that it was made from, if any. */
+  | { is: 'typed'; type: string; from?: PropertyOf }
   | { is: 'name'; of: 'label' | 'type' }
   | { is: 'list'; item: Known }
   | { is: 'path'; nodes: Known; relationships: Known }
@@ -35,10 +35,17 @@ export const isSubject = (known: Known): known is Subject => known?.is === 'node
 
 export const constant = (...options: unknown[]): Known => constantOf(options);
 
-export const constantOf = (options: unknown[]): Known => ({
-  is: 'constant',
-  options: options.map((option) => (option instanceof Float ? option.value : option)),
-});
+/** Alternatives can double at every clause. */
+const MOST_OPTIONS = 20_000;
+
+export function constantOf(all: unknown[]): Known {
+  const options = Array.from(new Set(all), (option) => (option instanceof Float ? option.value : option));
+  return options.length > MOST_OPTIONS ? undefined : { is: 'constant', options };
+}
+
+/** The property that an expression is, or was made from. */
+export const propertyIn = (known: Known): PropertyOf | undefined =>
+  known?.is === 'property' ? known : known?.is === 'typed' ? known.from : undefined;
 
 export const listOf = (item: Known): Known => ({ is: 'list', item });
 

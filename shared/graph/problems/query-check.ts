@@ -98,11 +98,11 @@ export class QueryCheck {
 
   /** An explanation is a courtesy: one that fails or takes too long is left out. */
   async #explain(found: Found): Promise<Problem[]> {
-    const runs = whatFoundNothing(await this.#query.catch(() => []), found).slice(0, MOST_EXPLAINED);
-    if (runs.length === 0) return [];
+    const nothings = whatFoundNothing(await this.#query.catch(() => []), found).slice(0, MOST_EXPLAINED);
+    if (nothings.length === 0) return [];
     const [select, parameters] = [this.#selectWithin(EXPLAIN_MS), toParameters(this.#params)];
     const withParameters: Select = (query) => select(query, parameters);
-    return (await Promise.all(runs.map((clauses) => explainEmpty(withParameters, clauses).catch(() => [])))).flat();
+    return (await Promise.all(nothings.map((runs) => explainEmpty(withParameters, runs).catch(() => [])))).flat();
   }
 
   #selectWithin(ms: number): Select {

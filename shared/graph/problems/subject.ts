@@ -2,6 +2,7 @@ import type { PropertyFacts, Shape, TypeFacts } from '../catalog/catalog-data.ts
 import type { Catalog } from '../catalog/catalog.ts';
 import { mergeProperty } from '../catalog/merge-properties.ts';
 import { asName } from '../cypher-text.ts';
+import { derived } from '../schema/derived.ts';
 import { kindsOf } from '../schema/kinds.ts';
 import { namesIn, type Labels } from '../syntax/syntax.ts';
 import type { Hop } from './hop.ts';
@@ -21,6 +22,8 @@ export interface Nodes extends Described {
   labels?: Labels;
   /** With no labels: the hops that tell what it is, each with this node on its right. */
   reachedBy: Hop[];
+  /** With labels: those of them that its hops can lead to, if that is fewer. */
+  reached?: Nodes;
   /** It has no label, and an OPTIONAL MATCH bound it. */
   isOptional?: boolean;
 }
@@ -58,7 +61,7 @@ export function nodesWith(catalog: Catalog, labels?: Labels): Nodes {
   const candidates = labels?.is === 'name' ? catalog.shapesWith(labels.name) : catalog.shapes;
   return {
     is: 'nodes',
-    owners: candidates.filter((shape) => fits(labels, shape.labels)),
+    owners: labels && labels.is !== 'name' ? candidates.filter((shape) => fits(labels, shape.labels)) : candidates,
     labels,
     reachedBy: [],
     name,
@@ -84,7 +87,7 @@ export function withBoth(before: Labels | undefined, added: Labels): Labels {
   return of.length === 1 ? of[0]! : { is: 'all', of };
 }
 
-const MOST_NAMED = 4;
+export const MOST_NAMED = 4;
 
 /** The main labels of the largest shapes, as alternatives. */
 export function nameOfShapes(catalog: Catalog, shapes: Iterable<Shape>): string {
@@ -104,9 +107,17 @@ export function either(all: Subject[]): Subject {
   return { is: first.is, owners, name, match, reachedBy: [] } as Subject;
 }
 
+const propertiesIn = derived((owners: Subject['owners']) =>
+  Map.groupBy(
+    owners.flatMap(({ properties }) => properties),
+    ({ name }) => name,
+  ),
+);
+const merged = derived((all: PropertyFacts[]) => all.reduce(mergeProperty));
+
 export function factsOf({ owners }: Subject, key: string): PropertyFacts | undefined {
-  const all = owners.flatMap(({ properties }) => properties.find(({ name }) => name === key) ?? []);
-  return all.length > 0 ? all.reduce(mergeProperty) : undefined;
+  const all = propertiesIn(owners).get(key);
+  return all && merged(all);
 }
 
 export const isKnown = (names: ReadonlyMap<string, unknown>, labels: Labels | undefined): boolean =>

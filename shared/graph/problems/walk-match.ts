@@ -8,7 +8,7 @@ import {
   type RelationshipPattern,
 } from '../syntax/syntax.ts';
 import { evaluate, given, placeOf, readProperty, test, type Walk } from './evaluate.ts';
-import { holds, inferRight, mirrored, type Hop } from './hop.ts';
+import { holds, inferRelationship, inferRight, mirrored, type Hop } from './hop.ts';
 import { listOf, oneOf, type Known, type Scope } from './known.ts';
 import { isKnown, nodesWith, relationshipsWith, withBoth } from './subject.ts';
 
@@ -94,6 +94,9 @@ class MatchWalk {
     // `(n:User&!Protected)` that finds nothing is an answer.
     if (nodes.owners.length === 0 && labels && !nodes.name.includes('!')) uses.combinations.push(nodes);
     this.#set(element, nodes.owners.length > 0 ? nodes : undefined);
+    // A label that comes after the hops which led to its node must suit them too.
+    const earlier = before?.is === 'nodes' && nodes.owners.length > 0 && !this.#clause.optional ? before.reachedBy : [];
+    uses.missingHops.push(...earlier.map((hop) => ({ ...hop, right: nodes })).filter((hop) => !holds(catalog, hop)));
   }
 
   #follow({ parts }: Path): void {
@@ -138,6 +141,9 @@ class MatchWalk {
       return giveUp();
     }
     if (!infers) return;
+    if (!types && !length && pattern.variable !== undefined && !this.#outer.has(pattern.variable)) {
+      this.#set(pattern, inferRelationship(catalog, hop));
+    }
     if (length) {
       this.#passed.set(
         pattern,

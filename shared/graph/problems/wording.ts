@@ -6,7 +6,7 @@ const QUOTED_LENGTH = 120;
 
 /** A name or a piece of Cypher within a message. */
 export const code = (text: string): string =>
-  `\`${cutText(text.replaceAll('`', '').replaceAll(/\s+/g, ' '), QUOTED_LENGTH)}\``;
+  `\`${cutText(text.replaceAll('`', '').replaceAll(/[\r\n]\s*/g, ' '), QUOTED_LENGTH)}\``;
 
 export const shownValue = (value: Scalar): string => code(asLiteral(value));
 

@@ -36,7 +36,7 @@ interface Remaining {
 
 async function countBefore(select: Select, before: Stage, { tests }: Stage): Promise<Remaining> {
   const property = tests?.key === undefined ? undefined : `thing.${asName(tests.key)}`;
-  const values = `COLLECT { UNWIND found AS thing WITH DISTINCT ${property} AS value WHERE value IS NOT NULL RETURN value LIMIT ${MOST_VALUES + 1} }`;
+  const values = `COLLECT { UNWIND found AS thing WITH DISTINCT ${property} AS value WHERE value IS NOT NULL RETURN CASE WHEN value IS :: STRING | INTEGER | FLOAT | BOOLEAN THEN value END LIMIT ${MOST_VALUES + 1} }`;
   const [counts] = await select<Remaining>(`${before.query()}
     WITH ${tests ? asName(tests.variable) : '1'} AS thing LIMIT ${MOST_COUNTED}
     WITH count(*) AS rows, collect(DISTINCT thing) AS found
@@ -60,6 +60,9 @@ function describe(stage: Stage, left: Remaining | undefined): string {
   if (is === 'start' && !left) return `Nothing matches ${code(text)}.`;
   const lost = { start: 'pattern', hop: 'hop', filter: 'filter', clause: 'clause' }[is];
   if (!left) return `No rows are left after the ${lost} ${code(text)}.`;
+  if (tests && left.things === 0) {
+    return `An optional match found no ${code(tests.variable)} for any row, so none got past the ${lost} ${code(text)}.`;
+  }
   const count = tests ? left.things : left.rows;
   const what = tests?.labelText ? code(tests.labelText.slice(1)) : count === 1 ? 'row' : 'rows';
   const many = `${left.rows === MOST_COUNTED ? 'At least ' : ''}${figure(tests && !tests.labelText ? left.rows : count)} ${what}`;
@@ -69,23 +72,27 @@ function describe(stage: Stage, left: Remaining | undefined): string {
   );
 }
 
-/** Finds the hop or filter that lost the last rows of `clauses`, by running ever longer starts of them. */
-export async function explainEmpty(select: Select, clauses: Clause[]): Promise<Problem[]> {
-  const all = stagesOf(clauses);
-  // Rows can only dwindle between one aggregate and the next. The last run that ends empty is the cause.
-  const starts = all.flatMap(({ revives }, at) => (at === 0 || revives ? at : []));
-  for (const [index, start] of [...starts.entries()].reverse()) {
-    const stages = all.slice(start, starts[index + 1]);
-    const at = await firstEmpty(select, stages);
-    if (at === undefined) continue;
-    const [before, stage] = [stages[at - 1], stages[at]!];
-    if (stage.inner) {
-      const inner = await explainEmpty(select, whatFoundNothing(stage.inner)[0] ?? []);
-      if (inner.length > 0) return inner;
-    }
-    const left =
-      before && stage.is !== 'start' ? await countBefore(select, before, stage).catch(() => undefined) : undefined;
-    return [{ kind: 'empty', name: stage.name, message: describe(stage, left) }];
+async function explainStretch(select: Select, stages: Stage[]): Promise<Problem[]> {
+  const at = await firstEmpty(select, stages);
+  if (at === undefined) return [];
+  const [before, stage] = [stages[at - 1], stages[at]!];
+  const inner = stage.inner ? await explainEmpty(select, whatFoundNothing(stage.inner)[0] ?? []) : [];
+  if (inner.length > 0) return inner;
+  const left =
+    before && stage.is !== 'start' ? await countBefore(select, before, stage).catch(() => undefined) : undefined;
+  return [{ kind: 'empty', name: stage.name, message: describe(stage, left) }];
+}
+
+/** Finds the hop or filter that lost the last rows of the first of `runs` that did, by running ever longer starts of it. */
+export async function explainEmpty(select: Select, runs: Clause[][]): Promise<Problem[]> {
+  const found: Problem[] = [];
+  for (const clauses of runs) {
+    const all = stagesOf(clauses);
+    // Rows can only dwindle between one aggregate and the next. Each such stretch that ends empty is told.
+    const starts = all.flatMap(({ revives }, at) => (at === 0 || revives ? at : []));
+    for (const [at, start] of starts.entries())
+      found.push(...(await explainStretch(select, all.slice(start, starts[at + 1]))));
+    if (found.length > 0) break;
   }
-  return [];
+  return found;
 }

@@ -3,7 +3,7 @@ import { distance } from 'fastest-levenshtein';
 /** Below these, one letter's difference makes another word: `http` and `https`, `prod-a` and `prod-b`. */
 const TYPO = { leastLength: 7, leastWord: 5 };
 
-const folded = (text: string) => text.normalize('NFD').replaceAll(/\p{M}/gu, '').toLowerCase();
+export const folded = (text: string) => text.normalize('NFD').replaceAll(/\p{M}/gu, '').toLowerCase();
 
 /** Separators between digits tell numbers apart, so only those stay. */
 const squashed = (text: string) =>

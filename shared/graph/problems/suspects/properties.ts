@@ -70,7 +70,8 @@ export function propertySuspects(catalog: Catalog, { properties, comparisons }: 
 
 function mostlyNull({ subject, key }: PropertyOf, { total, set }: { total: number; set: number }): Finding[] {
   if (set === 0 || set >= total / 2) return [];
-  const message = `${code(key)} is not set on ${figure(total - set)} of ${figure(total)} ${plural(subject)}, so the filter on it says nothing about those.`;
+  const among = subject.is === 'nodes' && subject.reachedBy.length > 0 ? ' that the pattern leads to' : '';
+  const message = `${code(key)} is not set on ${figure(total - set)} of ${figure(total)} ${plural(subject)}${among}, so the filter on it says nothing about those.`;
   return [{ kind: 'coverage', name: key, message }];
 }
 
@@ -78,9 +79,13 @@ function mostlyNull({ subject, key }: PropertyOf, { total, set }: { total: numbe
 export function coverageSuspects({ comparisons, wantedNull }: Uses): Suspect[] {
   const handled = new Set(wantedNull.map(idOf));
   const filtered = filteredIn(comparisons).filter(
-    (property) => !property.hasDefault && property.subject.name !== '' && !handled.has(idOf(property)),
+    (property) => !property.defaults && property.subject.name !== '' && !handled.has(idOf(property)),
   );
-  return distinct(filtered).flatMap((property) => {
+  const narrowed = filtered.map((property) => {
+    const { subject } = property;
+    return subject.is === 'nodes' && subject.reached ? { ...property, subject: subject.reached } : property;
+  });
+  return distinct(narrowed).flatMap((property) => {
     const { subject, key } = property;
     const expected = mostlyNull(property, { total: countOf(subject.owners), set: factsOf(subject, key)?.count ?? 0 });
     if (expected.length === 0) return [];

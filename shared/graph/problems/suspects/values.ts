@@ -5,7 +5,8 @@ import type { PropertyOf } from '../known.ts';
 import { factsOf } from '../subject.ts';
 import type { Comparison } from '../uses.ts';
 import { code, listed, shownValue } from '../wording.ts';
-import { isRespelling, isTypo } from './near-value.ts';
+import { alternativesIn, byProperty } from './alternatives.ts';
+import { folded, isRespelling, isTypo } from './near-value.ts';
 import { idOf, plural, type Finding, type Suspect } from './suspect.ts';
 
 const MATCHERS = {
@@ -20,6 +21,8 @@ interface Search {
   property: PropertyOf;
   operator: keyof typeof MATCHERS;
   wanted: string[];
+  /** Whether it or an alternative to it finds a stored value. */
+  finds: (value: string) => boolean;
 }
 
 /** A longer list was not typed by hand, and what is one letter from an item of it is another thing. */
@@ -28,8 +31,9 @@ const MOST_WANTED = 1000;
 const MOST_LENGTH = 300;
 const MOST_CANDIDATES = 200;
 
+/** Of alternatives that read one property. */
 function searchesIn(comparisons: Comparison[]): Search[] {
-  const searches = comparisons.flatMap(({ operator: written, left, right }): Search[] => {
+  const searches = comparisons.flatMap(({ operator: written, left, right }): Omit<Search, 'finds'>[] => {
     const operator = written === '<>' ? '=' : written;
     const [property, other] = left?.is === 'constant' && operator === '=' ? [right, left] : [left, right];
     if (property?.is !== 'property' || property.isChanged || other?.is !== 'constant' || !(operator in MATCHERS))
@@ -37,26 +41,30 @@ function searchesIn(comparisons: Comparison[]): Search[] {
     const wanted = other.options.filter((option) => typeof option === 'string');
     return [{ property, operator: operator as Search['operator'], wanted }];
   });
-  const idOfSearch = ({ property, operator }: Search) =>
-    [idOf(property), operator, property.isItem, property.casing].join();
-  return Array.from(Map.groupBy(searches, idOfSearch).values(), (same) => ({
+  const ways = Map.groupBy(searches, ({ property, operator }) => [operator, property.isItem, property.casing].join());
+  const finds = (value: string) =>
+    searches.some(({ property, operator, wanted }) =>
+      wanted.some((text) => MATCHERS[operator](recase(property, value), text)),
+    );
+  return Array.from(ways.values(), (same) => ({
     ...same[0]!,
     wanted: [...new Set(same.flatMap(({ wanted }) => wanted))].filter((text) => text && text.length <= MOST_LENGTH),
+    finds,
   }));
 }
 
 const recase = ({ casing }: PropertyOf, text: string) =>
   casing === 'lower' ? text.toLowerCase() : casing === 'upper' ? text.toUpperCase() : text;
 
-/** The stored values that were probably meant. One that the query finds by another of its texts is not lost. */
-function nearTo(text: string, stored: string[], { property, operator, wanted }: Search): string[] {
+/** The stored values that were probably meant. One that the query finds in another way is not lost. */
+function nearTo(text: string, stored: string[], { property, operator, wanted, finds }: Search): string[] {
   const matches = MATCHERS[operator];
   const isNear = (value: string) =>
     matches(value.toLowerCase(), text.toLowerCase()) ||
     (operator === '=' &&
       !looksSecret(property.key, value) &&
       (isRespelling(value, text) || (wanted.length <= MOST_TYPED && isTypo(value, text))));
-  return stored.filter((value) => isNear(value) && !wanted.some((one) => matches(recase(property, value), one)));
+  return stored.filter((value) => isNear(value) && !finds(value));
 }
 
 function findingsOf(search: Search, absent: string[], stored: string[]): Finding[] {
@@ -93,7 +101,7 @@ async function absentOf(select: Select, { property, operator }: Search, texts: s
   return texts.filter((text) => !found.has(text));
 }
 
-/** A text that is one slip away keeps its start or its end. `nearTo` decides among what this finds. */
+/** A text that is one slip away keeps its start or its end, and one with accents its other letters. `nearTo` decides among what this finds. */
 async function candidatesFor(select: Select, { property, operator }: Search, absent: string[]): Promise<string[]> {
   const lowered = absent.map((text) => text.toLowerCase());
   const texts = `${valuesOf(property)} WHERE value IS :: STRING NOT NULL WITH value, toLower(value) AS lower`;
@@ -110,9 +118,18 @@ async function candidatesFor(select: Select, { property, operator }: Search, abs
   if (respelt.length >= absent.length || absent.length > MOST_TYPED) return respelt;
   const halves = lowered.map((text) => {
     const half = Math.floor((text.length - 1) / 2);
-    return { size: text.length, start: text.slice(0, half).toWellFormed(), end: text.slice(half + 1).toWellFormed() };
+    const accented = folded(text).replaceAll(/./gsu, (sign) =>
+      /[a-z]/.test(sign) ? `[${sign}\\P{ASCII}]` : /\d/.test(sign) ? sign : '.',
+    );
+    return {
+      accented,
+      size: text.length,
+      start: text.slice(0, half).toWellFormed(),
+      end: text.slice(half + 1).toWellFormed(),
+    };
   });
-  const isClose = 'abs(size(lower) - one.size) <= 1 AND (lower STARTS WITH one.start OR lower ENDS WITH one.end)';
+  const isClose =
+    'abs(size(lower) - one.size) <= 1 AND (lower STARTS WITH one.start OR lower ENDS WITH one.end OR lower =~ one.accented)';
   return [...respelt, ...(await read(`any(one IN $wanted WHERE ${isClose})`, halves))];
 }
 
@@ -129,7 +146,7 @@ function suspectOf(search: Search): Suspect[] {
   const doubted = facts.cut ? unseen : unseen.filter((text) => nearTo(text, stored, search).length > 0);
   if (doubted.length === 0) return [];
   const suspect: Suspect = {
-    id: JSON.stringify([idOf(property), operator, doubted]),
+    id: JSON.stringify([idOf(property), operator, property.casing, doubted]),
     expected: () => (facts.cut ? [] : findingsOf(search, doubted, stored)),
     async confirm(select) {
       const absent = await absentOf(select, search, doubted);
@@ -140,4 +157,5 @@ function suspectOf(search: Search): Suspect[] {
   return [suspect];
 }
 
-export const valueSuspects = (comparisons: Comparison[]): Suspect[] => searchesIn(comparisons).flatMap(suspectOf);
+export const valueSuspects = (comparisons: Comparison[]): Suspect[] =>
+  alternativesIn(comparisons).flatMap(byProperty).flatMap(searchesIn).flatMap(suspectOf);
