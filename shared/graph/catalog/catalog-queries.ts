@@ -5,7 +5,7 @@ import { MAX_VALUES, type IndexFacts } from './catalog-data.ts';
 
 // The graph is read by internal id, which needs no index, one plan for all labels, and can stop and go on anywhere.
 
-const MAX_TEXT_LENGTH = 80;
+export const MAX_TEXT_LENGTH = 80;
 const MAX_LIST_LENGTH = 20;
 
 /** Of the nodes or relationships in `members`, as `SeenProperty`. */
@@ -24,7 +24,7 @@ const PROPERTIES = `COLLECT {
   WITH key, type, count(*) AS total, count(listed) AS shown, collect(DISTINCT listed) AS values
   RETURN [key, type, total, total - shown, values[..${MAX_VALUES + 1}]] }`;
 
-const IDS = 'UNWIND $ids + range($from, $to) AS id';
+const IDS = 'UNWIND range($from, $to) AS id';
 
 /** Gives `SeenNodes`. */
 export const NODES_BY_ID = `${IDS} MATCH (n) WHERE id(n) = id
@@ -38,8 +38,7 @@ export const RELATIONSHIPS_BY_ID = `${IDS} MATCH ()-[r]->() WHERE id(r) = id
     UNWIND members AS r WITH labels(startNode(r)) AS start, labels(endNode(r)) AS end, count(*) AS total
     RETURN [start, end, total] } AS joins`;
 
-export const idsBetween = (from: number, to: number) => ({ ids: [], from: BigInt(from), to: BigInt(to) });
-export const listedIds = (ids: number[]) => ({ ...idsBetween(0, -1), ids: Array.from(new Set(ids), BigInt) });
+export const idsBetween = (from: number, to: number) => ({ from: BigInt(from), to: BigInt(to) });
 
 /** These pass over all ids, so they are only for when reading by id has lost the trail. */
 export const NEXT_NODE = 'MATCH (n) WHERE id(n) >= $from RETURN min(id(n)) AS next';

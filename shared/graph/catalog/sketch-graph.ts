@@ -1,7 +1,8 @@
 import type { Select } from '../select.ts';
 import type { CatalogData, Shape, TypeFacts } from './catalog-data.ts';
-import { listedIds, NODES_BY_ID, RELATIONSHIPS_BY_ID, type Outline } from './catalog-queries.ts';
-import { Tally, type SeenNodes, type SeenRelationships } from './tally.ts';
+import type { Outline } from './catalog-queries.ts';
+import { readExamples, type Examples } from './read-examples.ts';
+import { Tally } from './tally.ts';
 
 const SAMPLE = 2000;
 const MOST_COUNTED = 5000;
@@ -21,21 +22,8 @@ interface CensusRow {
   relationships: number[];
 }
 
-export interface Sample {
-  nodes: SeenNodes[];
-  relationships: SeenRelationships[];
-}
-
-export interface Census extends Sample {
+export interface Census extends Examples {
   counts: CensusRow[];
-}
-
-async function readIds(select: Select, nodeIds: number[], relationshipIds: number[]): Promise<Sample> {
-  const [nodes, relationships] = await Promise.all([
-    select<SeenNodes>(NODES_BY_ID, listedIds(nodeIds)),
-    select<SeenRelationships>(RELATIONSHIPS_BY_ID, listedIds(relationshipIds)),
-  ]);
-  return { nodes, relationships };
 }
 
 const stepOf = (total: number) => Math.max(1, total / SAMPLE);
@@ -47,17 +35,17 @@ const spread = (total: number) =>
   );
 
 /** Takes the same short time on a graph of any size. */
-export const readSample = (select: Select, { nodes, relationships }: Outline): Promise<Sample> =>
-  readIds(select, spread(nodes), spread(relationships));
+export const readSample = (select: Select, { nodes, relationships }: Outline): Promise<Examples> =>
+  readExamples(select, spread(nodes), spread(relationships));
 
 /** Finds the labels that are too rare for a sample. It passes over all nodes, but far sooner than a scan. */
 export async function readCensus(select: Select): Promise<Census> {
   const counts = await select<CensusRow>(CENSUS);
   const ids = (of: 'nodes' | 'relationships') => counts.flatMap((row) => row[of]);
-  return { counts, ...(await readIds(select, ids('nodes'), ids('relationships'))) };
+  return { counts, ...(await readExamples(select, ids('nodes'), ids('relationships'))) };
 }
 
-export function hasEveryLabel({ nodes }: Sample, { labels }: Outline): boolean {
+export function hasEveryLabel({ nodes }: Examples, { labels }: Outline): boolean {
   const seen = new Set(nodes.flatMap((shape) => shape.labels));
   return labels.every((label) => seen.has(label));
 }
@@ -72,9 +60,9 @@ function scale(owner: Shape | TypeFacts, count: number): void {
 }
 
 /** An impression of a large graph, with every name in it and estimated counts. */
-export function sketchOf(outline: Outline, sample: Sample, census?: Census): CatalogData {
+export function sketchOf(outline: Outline, sample: Examples, census?: Census): CatalogData {
   const tally = new Tally();
-  const add = ({ nodes, relationships }: Sample) => {
+  const add = ({ nodes, relationships }: Examples) => {
     for (const seen of nodes) tally.addNodes(seen);
     for (const seen of relationships) tally.addRelationships(seen);
   };
