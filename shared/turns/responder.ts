@@ -100,7 +100,10 @@ export class Responder {
     const { maxHistoryTokens } = choice;
     // The echo model would repeat the schema.
     const hasSchema = model !== MOCK_MODEL && mayReadSchema(toolbox.tools);
-    const catalog = hasSchema ? await untilAborted(this.#input.catalog, signal) : undefined;
+    const [catalog, priced] = await Promise.all([
+      hasSchema ? untilAborted(this.#input.catalog, signal) : undefined,
+      allPriced(cast, mayPlan, settings),
+    ]);
     this.#context = await loadContext(producer, assistant.speaker, {
       opening,
       system,
@@ -111,7 +114,7 @@ export class Responder {
     });
     const { messages } = this.#context;
     const digest = await readDigest(runtime, turn, toolbox.tools);
-    const limit = runLimit(await this.#spending.limitUsd(), await allPriced(cast, mayPlan, settings), settings);
+    const limit = runLimit(await this.#spending.limitUsd(), priced, settings);
     if (scripted) limit.calls = Math.min(limit.calls, demoCallLimit(question));
     const meter = this.#openMeter(limit);
     const calls = producer.callOptions(meter);
