@@ -78,12 +78,5 @@ test.each([
   ],
 ])('a graph that is %s', async (_, given, expected) => {
   const settings = parseSettings(given);
-  expect(
-    await checkGraph(
-      testGraph(settings),
-      settings,
-      {},
-      signal,
-    ),
-  ).toMatchObject(expected);
+  expect(await checkGraph(testGraph(settings), settings, {}, signal)).toMatchObject(expected);
 });
