@@ -259,7 +259,7 @@ describe('the system prompt', () => {
     vi.setSystemTime('2040-01-01');
     expect(systemPrompt(settings, { hasTools: true })).toBe(now);
     vi.useRealTimers();
-    expect(now).toContain('Read the schema');
+    expect(now).toContain('call graph__schema');
     expect(systemPrompt(settings, { hasTools: false })).toContain('cannot query');
   });
 

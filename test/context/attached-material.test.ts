@@ -66,6 +66,7 @@ test('a plan with many long reports does not push itself and all before it out o
     step: { id, title: 'Look' },
     end: { status: 'passed' },
     result: { report: words(2000) },
+    problems: [],
   }));
   const turns = [
     { index: 0, messages: [user('Hello'), reply('Hi.')] },

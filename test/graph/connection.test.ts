@@ -47,9 +47,12 @@ it('connects at the first call, and reuses the connection', async () => {
   const relay = await startRelay();
   const tools = graphTools({ NEO4J_URI: relay.uri });
   expect(relay.connections).toBe(0);
-  await expectOne(tools);
-  await expectOne(tools);
+  await tools.explain('RETURN 1');
   expect(relay.connections).toBe(1);
+  // The catalog's function has a connection of its own.
+  await expectOne(tools);
+  await expectOne(tools);
+  expect(relay.connections).toBe(2);
 });
 
 it.each([

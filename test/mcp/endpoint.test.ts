@@ -132,7 +132,7 @@ describe('with chat turned off', () => {
 
   it('a card that a chat left waiting cannot be answered, which would resume its turn', async () => {
     const session = { source: 'chat', chatId: 'c', turnId: 't', callId: 'call' };
-    const card = { id: 'left', session, status: 'pending', until: Date.now() + 600_000 };
+    const card = { id: 'left', session, status: 'pending', until: Date.now() + 600_000, arguments: '{}', change: '{}' };
     await new ConfirmationStore(tableOf(stack), editor.name).create(card);
     expect((await editor.http('POST', '/confirmations/left', { decision: 'approve' })).text).toContain(
       'Chat is turned off.',

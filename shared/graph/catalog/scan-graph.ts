@@ -90,12 +90,14 @@ export class GraphScan {
   }
 
   async #read(part: Part, ids: ReturnType<typeof idsBetween>): Promise<number> {
+    // A plan that Neo4j has kept from when the graph was nearly empty would pass over all of it for each id.
+    const options = ids.from === 0n ? 'CYPHER replan=force ' : '';
     if (part === 'nodes') {
-      const all = await this.#select<SeenNodes>(NODES_BY_ID, ids);
+      const all = await this.#select<SeenNodes>(options + NODES_BY_ID, ids);
       for (const seen of all) this.#tally.addNodes(seen);
       return countOf(all);
     }
-    const all = await this.#select<SeenRelationships>(RELATIONSHIPS_BY_ID, ids);
+    const all = await this.#select<SeenRelationships>(options + RELATIONSHIPS_BY_ID, ids);
     for (const seen of all) this.#tally.addRelationships(seen);
     return countOf(all);
   }
